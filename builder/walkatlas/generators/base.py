@@ -1,0 +1,129 @@
+"""The one interface that every generator has: a chain of stages that can stop and resume."""
+
+from typing import NamedTuple
+
+import torch
+from torch import Tensor, nn
+
+from walkatlas.errors import WalkatlasError
+
+
+class Carry(NamedTuple):
+    """What one stage hands to the next, for a batch of N frames."""
+
+    done: int = 0
+    """The number of stages that have run."""
+    x: Tensor | None = None
+    """Activations [N, C, H, W]; after the last stage, the images."""
+    skip: Tensor | None = None
+    """What bypasses the next stage, such as StyleGAN2's running image."""
+    pooled: Tensor | None = None
+    """The tapped layer's output, max-pooled over space [N, C], once the chain has passed it."""
+
+    def take(self, rows: Tensor) -> "Carry":
+        """The carry of the frames `rows`, which may repeat: this is how steps share a code's first layers."""
+        return Carry(self.done, *(None if part is None else part[rows] for part in self[1:]))
+
+
+def pool(activations: Tensor) -> Tensor:
+    """Max-pools [N, C, ...] over everything after the channels."""
+    return activations.amax(dim=tuple(range(2, activations.ndim))) if activations.ndim > 2 else activations
+
+
+class Generator(nn.Module):
+    """Codes to images [N, C, H, W] in about [-1, 1], with no truncation, fixed noise and no clamping.
+
+    An architecture sets the attributes below and writes `controls` and `stage`; one with a W space also
+    writes `map`. Everything is differentiable, and made of stock tensor operations.
+    """
+
+    architecture: str
+    """The name people know it by, such as "StyleGAN2"."""
+    z_dim: int
+    layers: list[str]
+    """The stages' names, in order."""
+    feature_layer: str
+    """The early convolution whose output the projection pools by default."""
+    classes: int = 0
+    """The number of class labels; 0 for an unconditional generator."""
+    num_ws: int = 0
+    """L, the number of rows of W that synthesis reads; 0 where there is no W space."""
+    w_dim: int = 0
+    w_avg: Tensor | None
+    """The mean of W [D], where there is a W space and the checkpoint recorded it."""
+    style_sizes: tuple[int, ...] = ()
+    """Where there is a style space, the width of each stage's control; stage i then reads only row i of W."""
+
+    def map(self, z: Tensor, label: Tensor | None = None) -> Tensor:
+        """Codes [N, z_dim] and class numbers [N] to W [N, L, D]."""
+        raise WalkatlasError(f"This generator ({self.architecture}) has no W space. Use generate(z).")
+
+    def controls(self, latent: Tensor, label: Tensor | None = None) -> list[Tensor]:
+        """What drives each stage, each [N, width], from W [N, L, D] if there is one and else from Z."""
+        raise NotImplementedError
+
+    def stage(
+        self, index: int, x: Tensor | None, skip: Tensor | None, control: Tensor
+    ) -> tuple[Tensor, Tensor | None]:
+        """Runs one stage and returns the next `x` and `skip`, leaving its arguments unchanged."""
+        raise NotImplementedError
+
+    def latent_weights(self) -> list[Tensor]:
+        """For SeFa: the matrix [outputs, D] that reads each row of W or, with no W, the one that reads Z."""
+        raise NotImplementedError
+
+    def advance(
+        self, controls: list[Tensor], carry: Carry | None = None, stop: int | None = None, tap: int | None = None
+    ) -> Carry:
+        """Resumes from `carry` until `stop` stages (default: all) have run, pooling stage `tap`'s output.
+
+        The output is pooled as the next stage takes it, so that an edit made during a pause is seen.
+        """
+        done, x, skip, pooled = carry or Carry()
+        stop = len(self.layers) if stop is None else stop
+        for index in range(done, stop):
+            if x is not None and tap == index - 1:
+                pooled = pool(x)
+            x, skip = self.stage(index, x, skip, controls[index])
+        if x is not None and tap == stop - 1 == len(self.layers) - 1:
+            pooled = pool(x)
+        return Carry(stop, x, skip, pooled)
+
+    def synthesize(self, ws: Tensor) -> Tensor:
+        """W [N, L, D] to images."""
+        if not self.num_ws:
+            raise WalkatlasError(f"This generator ({self.architecture}) has no W space. Use generate(z).")
+        if ws.shape[1:] != (self.num_ws, self.w_dim):
+            raise WalkatlasError(f"ws must have shape [N, {self.num_ws}, {self.w_dim}], not {list(ws.shape)}.")
+        return self._images(self.controls(ws))
+
+    def generate(self, z: Tensor, label: Tensor | None = None) -> Tensor:
+        """Codes [N, z_dim] and class numbers [N] to images."""
+        if self.num_ws:
+            return self.synthesize(self.map(z, label))
+        return self._images(self.controls(z, self.check_inputs(z, label)))
+
+    def forward(self, z: Tensor, label: Tensor | None = None) -> Tensor:
+        return self.generate(z, label)
+
+    def check_inputs(self, z: Tensor, label: Tensor | int | None) -> Tensor | None:
+        """Checks a caller's codes and labels, and returns the class numbers [N] on the codes' device."""
+        if z.ndim != 2 or z.shape[1] != self.z_dim:
+            raise WalkatlasError(f"z must have shape [N, {self.z_dim}], not {list(z.shape)}.")
+        if label is None:
+            if self.classes:
+                raise WalkatlasError(f"This generator needs a label from 0 to {self.classes - 1} for each code.")
+            return None
+        if not self.classes:
+            raise WalkatlasError("This generator has no classes. Leave the label out.")
+        label = torch.as_tensor(label, device=z.device)
+        if label.is_floating_point() or label.ndim > 1 or label.numel() not in (1, len(z)):
+            raise WalkatlasError(f"label must hold one whole class number for each of the {len(z)} codes.")
+        if bool(((label < 0) | (label >= self.classes)).any()):
+            raise WalkatlasError(f"Labels must lie between 0 and {self.classes - 1}.")
+        return label.long().expand(len(z))
+
+    def _images(self, controls: list[Tensor]) -> Tensor:
+        images = self.advance(controls).x
+        assert images is not None
+        return images.contiguous()

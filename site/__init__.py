@@ -1,0 +1,1 @@
+"""The example study, installed as `walkatlas.example`."""

@@ -1,0 +1,1 @@
+"""The viewer, installed as `walkatlas.static`; `dist/` holds its compiled bundle."""

@@ -1,0 +1,1 @@
+"""Jinja2 pages and starter files, installed as `walkatlas.templates`."""
