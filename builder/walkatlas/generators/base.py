@@ -39,6 +39,8 @@ class Generator(nn.Module):
 
     architecture: str
     """The name people know it by, such as "StyleGAN2"."""
+    source_format: str = ""
+    """The format of the checkpoint it was read from, such as "NVlabs PyTorch"."""
     z_dim: int
     layers: list[str]
     """The stages' names, in order."""

@@ -6,13 +6,25 @@ weights then serves the whole batch, so each layer is an ordinary channels-last 
 
 import math
 from dataclasses import dataclass
+from typing import Any, Literal
 
 import torch
 from torch import Tensor, nn
 from torch.nn import functional as F
 
-from walkatlas.generators.base import Generator
-from walkatlas.generators.layers import GAIN, LEAK, Dense, Mapping
+from walkatlas.generators.layers import (
+    GAIN,
+    LEAK,
+    Blur,
+    Dense,
+    StyleBased,
+    channels_last,
+    full_precision,
+    modulation,
+    per_channel,
+    random_normal,
+    random_parameter,
+)
 
 TAPS = torch.tensor([1.0, 3.0, 3.0, 1.0]) / 4
 """The resampling filter, with the gain of 2 an axis that makes up for inserted zeros."""
@@ -32,10 +44,9 @@ class Shape:
     classes: int = 0
     embed: int = 0
     clamp: float | None = None
-
-
-def _filter(channels: int, like: Tensor) -> Tensor:
-    return torch.outer(TAPS, TAPS).to(like).expand(channels, 1, 4, 4)
+    joint_norm: bool = False
+    variant: Literal["skip", "resnet", "orig"] = "skip"
+    """The paper's figure 7: an RGB layer at every size, residual blocks, or neither."""
 
 
 class StyledConv(nn.Module):
@@ -43,26 +54,28 @@ class StyledConv(nn.Module):
 
     noise: Tensor
 
-    def __init__(self, inputs: int, outputs: int, w_dim: int, size: int, up: bool, clamp: float | None) -> None:
+    def __init__(
+        self, inputs: int, outputs: int, w_dim: int, size: int, up: bool, clamp: float | None
+    ) -> None:
         super().__init__()
         self.affine = Dense(w_dim, inputs, bias=1.0)
-        self.weight = nn.Parameter(torch.randn(outputs, inputs, 3, 3))
+        self.weight = random_parameter(outputs, inputs, 3, 3)
         self.bias = nn.Parameter(torch.zeros(outputs))
         self.noise_strength = nn.Parameter(torch.zeros([]))
-        self.register_buffer("noise", torch.randn(size, size))
+        self.register_buffer("noise", random_normal(size, size))
+        self.blur = Blur(TAPS)
         self.up, self.clamp = up, clamp
 
     def forward(self, x: Tensor, style: Tensor) -> Tensor:
-        # Leaky ReLU commutes with a positive factor, so its gain rides on the small tensors.
-        scale = GAIN * (style.square() @ self.weight.square().sum((2, 3)).T + 1e-8).rsqrt()
-        x = (x * style[:, :, None, None].to(x.dtype)).contiguous(memory_format=torch.channels_last)
+        before, after = modulation(style, self.weight.square().sum((2, 3)))
+        x = channels_last(x * per_channel(before, x))
         if self.up:
-            x = F.conv_transpose2d(x, self.weight.transpose(0, 1), stride=2)
-            x = F.conv2d(x, _filter(x.shape[1], x), padding=1, groups=x.shape[1])
+            x = self.blur(F.conv_transpose2d(x, self.weight.transpose(0, 1), stride=2))
         else:
             x = F.conv2d(x, self.weight, padding=1)
+        # Leaky ReLU commutes with a positive factor, so its gain rides on the small tensors.
         shift = (self.noise * (GAIN * self.noise_strength))[:, :, None] + GAIN * self.bias
-        x = torch.addcmul(shift.permute(2, 0, 1)[None].to(x.dtype), x, scale[:, :, None, None].to(x.dtype))
+        x = torch.addcmul(shift.permute(2, 0, 1)[None].to(x.dtype), x, per_channel(GAIN * after, x))
         x = F.leaky_relu_(x, LEAK)
         return x if self.clamp is None else x.clamp(-self.clamp, self.clamp)
 
@@ -73,75 +86,71 @@ class ToRGB(nn.Module):
     def __init__(self, inputs: int, colours: int, w_dim: int, clamp: float | None) -> None:
         super().__init__()
         self.affine = Dense(w_dim, inputs, bias=1.0)
-        self.weight = nn.Parameter(torch.randn(colours, inputs))
+        self.weight = random_parameter(colours, inputs)
         self.bias = nn.Parameter(torch.zeros(colours))
+        self.blur = Blur(TAPS)
         self.clamp = clamp
 
     def forward(self, x: Tensor, style: Tensor, image: Tensor | None) -> Tensor:
-        count, channels, height, width = x.shape
-        weight = self.weight * (style[:, None] / math.sqrt(channels))
-        pixels = x.permute(0, 2, 3, 1).reshape(count, height * width, channels)
-        y = torch.baddbmm(self.bias[:, None], weight, pixels.transpose(1, 2)).reshape(count, -1, height, width)
+        weight = self.weight * (style[:, None] / math.sqrt(x.shape[1]))
+        y = torch.baddbmm(self.bias[:, None], weight, x.flatten(2)).unflatten(2, x.shape[2:]).to(weight.dtype)
         if self.clamp is not None:
             y = y.clamp(-self.clamp, self.clamp)
-        if image is None:
-            return y
-        colours = image.shape[1]
-        return y + F.conv_transpose2d(image, _filter(colours, image), stride=2, padding=1, groups=colours)
+        with full_precision(y):
+            return y if image is None else y + self.blur.upsample(image)
 
 
-class StyleGAN2(Generator):
+class StyleGAN2(StyleBased):
     """Stage i reads row i of W: it runs the previous size's RGB layer, if that is due, and convolution i."""
 
     architecture = "StyleGAN2"
 
     def __init__(self, shape: Shape) -> None:
-        super().__init__()
+        super().__init__(shape, shape.joint_norm)
         self.shape = shape
-        self.z_dim, self.w_dim, self.classes = shape.z_dim, shape.mapping[-1], shape.classes
-        self.mapping = Mapping(shape.z_dim, shape.mapping, shape.mapping_lr, shape.classes, shape.embed)
-        self.register_buffer("w_avg", torch.zeros(self.w_dim))
-        self.const = nn.Parameter(torch.randn(shape.channels[0], 4, 4))
-        self.convs, self.rgbs, self.layers = nn.ModuleList(), nn.ModuleList(), []
-        sizes = [shape.channels[0]]
+        self.const = random_parameter(shape.channels[0], 4, 4)
+        self.convs, self.rgbs, self.shortcuts = nn.ModuleList(), nn.ModuleList(), nn.ParameterList()
+        names = []
         for level, width in enumerate(shape.channels):
             size = 4 << level
             if level:
-                self.convs.append(StyledConv(shape.channels[level - 1], width, self.w_dim, size, True, shape.clamp))
-                self.layers.append(f"b{size}.conv0")
-                sizes += [2 * shape.channels[level - 1], width]
+                inputs = shape.channels[level - 1]
+                self.convs.append(StyledConv(inputs, width, self.w_dim, size, True, shape.clamp))
+                names.append(f"b{size}.conv0")
+                if shape.variant == "resnet":
+                    self.shortcuts.append(random_parameter(width, inputs))
             self.convs.append(StyledConv(width, width, self.w_dim, size, False, shape.clamp))
-            self.rgbs.append(ToRGB(width, shape.colours, self.w_dim, shape.clamp))
-            self.layers.append(f"b{size}.conv1")
-        self.layers.append("image")
-        self.style_sizes = (*sizes, shape.channels[-1])
-        self.num_ws = len(self.layers)
-        self.feature_layer = self.layers[min(2, self.num_ws - 2)]
+            names.append(f"b{size}.conv1")
+            if shape.variant == "skip" or level == len(shape.channels) - 1:
+                self.rgbs.append(ToRGB(width, shape.colours, self.w_dim, shape.clamp))
+        self.name_stages([*names, "image"])
+        self.feature_layer = names[min(2, len(names) - 1)]
 
-    def map(self, z: Tensor, label: Tensor | None = None) -> Tensor:
-        return self.mapping(z, self.check_inputs(z, label))[:, None].repeat(1, self.num_ws, 1)
+    def _parts(self, index: int) -> tuple[Any, Any]:
+        """A stage's RGB layer and its convolution; either may be None."""
+        if index == len(self.convs):
+            return self.rgbs[-1], None
+        due = index % 2 and self.shape.variant == "skip"
+        return self.rgbs[index // 2] if due else None, self.convs[index]
 
-    def _parts(self, index: int) -> list[nn.Module]:
-        """The layers of one stage, in the order they run."""
-        return [*([self.rgbs[index // 2]] if index % 2 else []), *self.convs[index : index + 1]]
-
-    def controls(self, latent: Tensor, label: Tensor | None = None) -> list[Tensor]:
-        return [
-            torch.cat([part.get_submodule("affine")(w) for part in self._parts(index)], dim=1)
-            for index, w in enumerate(latent.unbind(1))
-        ]
+    def affines(self, index: int) -> list[Dense]:
+        return [part.affine for part in self._parts(index) if part is not None]
 
     def stage(
         self, index: int, x: Tensor | None, skip: Tensor | None, control: Tensor
     ) -> tuple[Tensor, Tensor | None]:
         if x is None:
-            x = self.const.expand(len(control), -1, -1, -1)
+            x = self.const.expand(control.shape[0], -1, -1, -1)
+        rgb, conv = self._parts(index)
         channels = x.shape[1]
-        if index % 2:
-            image = skip = self.rgbs[index // 2](x, control[:, :channels], skip)
-            if index == len(self.convs):
+        if rgb is not None:
+            image = skip = rgb(x, control[:, :channels], skip)
+            if conv is None:
                 return image, None
-        return self.convs[index](x, control[:, -channels:]), skip
-
-    def latent_weights(self) -> list[Tensor]:
-        return [self._parts(index)[-1].get_parameter("affine.weight") for index in range(self.num_ws)]
+        y = conv(x, control[:, -channels:])
+        if self.shape.variant != "resnet":
+            return y, skip
+        if conv.up:
+            weight = self.shortcuts[index // 2][:, :, None, None] / math.sqrt(channels)
+            return y, conv.blur.upsample(F.conv2d(x, weight))
+        return y if skip is None else (y + skip) / GAIN, None

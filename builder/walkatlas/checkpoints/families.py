@@ -1,0 +1,100 @@
+"""What formats share: conversions of scale and layout, and each architecture's inferred shape."""
+
+import math
+import warnings
+from typing import Any
+
+import torch
+from torch import Tensor
+
+from walkatlas.checkpoints.weights import Weights
+from walkatlas.generators import stylegan2
+
+USUAL_MAPPING_LR = 0.01
+
+
+def plane(noise: Tensor) -> Tensor:
+    """[1, 1, H, W] to [H, W]."""
+    return noise.squeeze(0).squeeze(0)
+
+
+def unbatched(tensor: Tensor) -> Tensor:
+    return tensor.squeeze(0)
+
+
+def matrix(weight: Tensor) -> Tensor:
+    """A 1×1 convolution [O, I, 1, 1] to [O, I]."""
+    return weight.squeeze(3).squeeze(2)
+
+
+def flipped(weight: Tensor) -> Tensor:
+    return weight.flip(2, 3)
+
+
+def plus_one(bias: Tensor) -> Tensor:
+    return bias + 1
+
+
+def levels_up_to(resolution: int) -> int:
+    """The number of sizes from 4 px to `resolution`."""
+    return max(resolution.bit_length() - 2, 1)
+
+
+def _unrecorded_lr(weights: Weights) -> float:
+    """Mapping weights start with a spread of 1 / lr, and training leaves their order of magnitude."""
+    spread = float(weights.state["mapping.layers.0.weight"].square().mean().sqrt())
+    lr = min(max(10.0 ** -round(math.log10(max(spread, 1))), USUAL_MAPPING_LR), 1)
+    if lr != USUAL_MAPPING_LR:
+        warnings.warn(
+            "This checkpoint does not record its mapping network's learning-rate multiplier, and its weights "
+            f"do not fit the usual {USUAL_MAPPING_LR}. Taking {lr}: check that the images look right.",
+            stacklevel=1,
+        )
+    return lr
+
+
+def mapping_shape(weights: Weights, lr: float | None) -> dict[str, Any]:
+    """The fields that every StyleGAN's shape has. `lr` is None where the format does not record it."""
+    depth = sum(name.startswith("mapping.layers.") for name in weights.state) // 2
+    conditional = "mapping.embed.weight" in weights.state
+    embed = weights.size("mapping.embed.weight") if conditional else 0
+    return {
+        "z_dim": weights.size("mapping.layers.0.weight", 1) - embed,
+        "mapping": [weights.size(f"mapping.layers.{i}.bias") for i in range(depth)],
+        "mapping_lr": _unrecorded_lr(weights) if lr is None else float(lr),
+        "classes": weights.size("mapping.embed.weight", 1) if conditional else 0,
+        "embed": embed,
+    }
+
+
+def label_table(weights: Weights, theirs: str) -> bool:
+    """Moves the unscaled table [classes, E] of the first StyleGANs, and says whether there is one."""
+    if theirs not in weights:
+        return False
+    weights.move("mapping.embed.weight", theirs, lambda table: table.T * math.sqrt(table.shape[0]))
+    weights.state["mapping.embed.bias"] = torch.zeros(weights.size("mapping.embed.weight"))
+    return True
+
+
+def build_stylegan2(
+    weights: Weights, lr: float | None = None, clamp: float | None = None, joint_norm: bool = False
+) -> stylegan2.StyleGAN2:
+    convs = sum(name.startswith("convs.") and name.endswith(".affine.bias") for name in weights.state)
+    for i in range(convs):
+        weights.state.setdefault(f"convs.{i}.noise_strength", torch.zeros([]))
+    skip = "rgbs.1.bias" in weights.state
+    shape = stylegan2.Shape(
+        **mapping_shape(weights, lr),
+        channels=[weights.size(f"convs.{i}.bias") for i in range(0, convs, 2)],
+        colours=weights.size("rgbs.0.bias"),
+        clamp=None if clamp is None else float(clamp),
+        joint_norm=joint_norm,
+        variant="skip" if skip else "resnet" if "shortcuts.0" in weights.state else "orig",
+    )
+    return weights.build(stylegan2.StyleGAN2, shape)
+
+
+def rgb_levels(levels: int, rgb_names: list[str], last_prefix: str) -> range:
+    """StyleGAN2's sizes that have an RGB layer: all in the skip variant, and else only the last."""
+    only_last = all(name.startswith(last_prefix) for name in rgb_names)
+    return range(levels - 1 if only_last else 0, levels)

@@ -1,0 +1,52 @@
+"""The list of checkpoint formats, and the loader that tries each in turn.
+
+A format is a module with a `NAME` and `load(content, path)`, which returns None for another format's file.
+"""
+
+from pathlib import Path
+from typing import Any
+
+from walkatlas.checkpoints import files, native, nvlabs
+from walkatlas.checkpoints.weights import Mismatch
+from walkatlas.errors import WalkatlasError
+from walkatlas.generators.base import Generator
+
+FORMATS = [native, nvlabs]
+KEYS_SHOWN = 6
+
+
+class NotAGenerator(WalkatlasError):
+    """The file can be read, but no format recognises a generator in it."""
+
+
+def load_generator(path: Path | str) -> Generator:
+    """The generator in a checkpoint, in eval mode and float32, on the CPU, without gradients."""
+    path = Path(path)
+    content = files.read(path)
+    for layout in FORMATS:
+        try:
+            generator = layout.load(content, path)
+        except (Mismatch, TypeError, ValueError, LookupError, ArithmeticError, RuntimeError) as error:
+            # A file's settings can be of any type, so nonsense in them surfaces as a built-in error.
+            cause = error if isinstance(error, Mismatch) else f"its settings make no sense ({error!r})"
+            raise WalkatlasError(
+                f"{path} is a checkpoint of the {layout.NAME} format, but {cause}. If it comes from a "
+                "modified network, load it with that code through `python =` under [generator]."
+            ) from error
+        if generator is not None:
+            generator.source_format = layout.NAME
+            return generator
+    raise NotAGenerator(
+        f"{path} holds {_summary(content)}, which is not a generator in any known format "
+        f"({', '.join(layout.NAME for layout in FORMATS)}). For another architecture, load it with its own "
+        "code through `python =` under [generator]."
+    )
+
+
+def _summary(content: Any) -> str:
+    if isinstance(content, dict) and content:
+        more = ", ..." if len(content) > KEYS_SHOWN else ""
+        return f"a dict of {', '.join(str(key)[:40] for key in list(content)[:KEYS_SHOWN])}{more}"
+    if hasattr(content, "shape"):
+        return f"an array of shape {list(content.shape)}"
+    return f"a {type(content).__name__}"

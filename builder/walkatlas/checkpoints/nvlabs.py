@@ -1,0 +1,80 @@
+"""Pickles of NVlabs' PyTorch code (stylegan2-ada-pytorch and stylegan3), and their bare state dicts."""
+
+from pathlib import Path
+from typing import Any
+
+from walkatlas.checkpoints import families
+from walkatlas.checkpoints.families import matrix
+from walkatlas.checkpoints.weights import Mismatch, Weights, first_of, require, tensors_in
+from walkatlas.generators.base import Generator
+
+NAME = "NVlabs PyTorch"
+MOST_MODULES = 10_000
+
+Modules = dict[str, dict[str, Any]]
+"""Each module's attributes, by the prefix of its tensors' names."""
+
+
+def load(content: Any, path: Path) -> Generator | None:
+    network = first_of(content, "G_ema", "G")
+    modules = _modules(network)
+    tensors = tensors_in(network) if not modules else {}
+    for prefix, module in modules.items():
+        own = tensors_in(module.get("_parameters")) | tensors_in(module.get("_buffers"))
+        tensors |= {prefix + name: tensor for name, tensor in own.items()}
+    weights = Weights(tensors)
+    if weights.matching(r"synthesis\.b\d+\."):
+        return _stylegan2(weights, modules)
+    return None
+
+
+def _modules(network: Any) -> Modules:
+    found: Modules = {}
+    waiting = [("", network)]
+    while waiting:
+        prefix, module = waiting.pop()
+        if isinstance(module, dict) and isinstance(module.get("_modules"), dict):
+            found[prefix] = module
+            waiting += [(f"{prefix}{name}.", child) for name, child in module["_modules"].items()]
+        if len(found) > MOST_MODULES:
+            raise Mismatch("its modules contain one another")
+    return found
+
+
+def _move(weights: Weights, ours: str, theirs: str, *members: str) -> None:
+    for member in members:
+        weights.move(f"{ours}.{member}", f"{theirs}.{member}")
+
+
+def _mapping(weights: Weights, modules: Modules) -> float | None:
+    """Moves the mapping network and returns its learning-rate multiplier, where that is recorded."""
+    for i in range(weights.highest(r"mapping\.fc(\d+)\.") + 1):
+        require(modules.get(f"mapping.fc{i}.", {}), activation="lrelu")
+        _move(weights, f"mapping.layers.{i}", f"mapping.fc{i}", "weight", "bias")
+    if weights.matching(r"mapping\.embed\."):
+        _move(weights, "mapping.embed", "mapping.embed", "weight", "bias")
+    weights.move("w_avg", "mapping.w_avg", optional=True)
+    return modules.get("mapping.fc0.", {}).get("bias_gain")
+
+
+def _stylegan2(weights: Weights, modules: Modules) -> Generator:
+    levels = families.levels_up_to(weights.highest(r"synthesis\.b(\d+)\."))
+    weights.move("const", "synthesis.b4.const")
+    noisy = bool(weights.matching(r".*\.noise_"))
+    for i in range(2 * levels - 1):
+        block = f"synthesis.b{4 << (i + 1) // 2}"
+        ours, theirs = f"convs.{i}", f"{block}.conv{1 - i % 2}"
+        require(modules.get(f"{theirs}.", {}), activation="lrelu")
+        _move(weights, ours, theirs, "weight", "bias", "affine.weight", "affine.bias")
+        weights.move(f"{ours}.noise", f"{theirs}.noise_const", optional=True)
+        weights.move(f"{ours}.noise_strength", f"{theirs}.noise_strength", optional=not noisy)
+        if i % 2 and weights.matching(r".*\.skip\."):
+            weights.move(f"shortcuts.{i // 2}", f"{block}.skip.weight", matrix)
+    rgbs = families.rgb_levels(levels, weights.matching(r".*\.torgb\."), f"synthesis.b{2 << levels}.")
+    for i, level in enumerate(rgbs):
+        theirs = f"synthesis.b{4 << level}.torgb"
+        weights.move(f"rgbs.{i}.weight", f"{theirs}.weight", matrix)
+        _move(weights, f"rgbs.{i}", theirs, "bias", "affine.weight", "affine.bias")
+    weights.expect_filter(r".*\.resample_filter$", [1, 3, 3, 1])
+    clamp = modules.get("synthesis.b4.conv1.", {}).get("conv_clamp")
+    return families.build_stylegan2(weights, _mapping(weights, modules), clamp)
