@@ -2,13 +2,16 @@
 
 import math
 import warnings
+from collections.abc import Callable
 from typing import Any
 
 import torch
 from torch import Tensor
 
-from walkatlas.checkpoints.weights import Weights
-from walkatlas.generators import stylegan2
+from walkatlas.checkpoints.weights import Convert, Mismatch, Weights
+from walkatlas.generators import progan, stylegan1, stylegan2
+from walkatlas.generators.layers import GAIN
+from walkatlas.generators.progressive import fold_upsampling
 
 USUAL_MAPPING_LR = 0.01
 
@@ -33,6 +36,42 @@ def flipped(weight: Tensor) -> Tensor:
 
 def plus_one(bias: Tensor) -> Tensor:
     return bias + 1
+
+
+def transposed(weight: Tensor) -> Tensor:
+    return weight.transpose(0, 1)
+
+
+def from_tensorflow(weight: Tensor) -> Tensor:
+    """[k, k, I, O] to [O, I, k, k]."""
+    return weight.permute(3, 2, 0, 1)
+
+
+def equalised(gain: float) -> Convert:
+    """Folds into a weight [O, I, ...] the scale that its network applies at run time."""
+    return lambda weight: weight * (gain / math.sqrt(weight[0].numel()))
+
+
+def growing_conv(index: int, fused: bool) -> list[Convert]:
+    """Converts [O, I, 3, 3] of ProGAN's or StyleGAN1's layer `index`. Fused upsampling mirrors it."""
+    if index % 2:
+        return [equalised(GAIN)]
+    return [equalised(GAIN), *([flipped] if fused else []), fold_upsampling]
+
+
+def fused_by_default(index: int) -> bool:
+    """Whether StyleGAN1 fuses the upsampling of layer `index` when left to choose."""
+    return 4 << index // 2 >= 128
+
+
+def before_gain(bias: Tensor) -> Tensor:
+    """StyleGAN1's mapping has the activation's gain on its weights only; ours applies it after the bias."""
+    return bias / GAIN
+
+
+def dense_from_convolution(weight: Tensor) -> Tensor:
+    """ProGAN's first layer, from a convolution [C, Z, 4, 4] over one padded pixel to a matrix [16 C, Z]."""
+    return flipped(equalised(GAIN)(weight)).permute(0, 2, 3, 1).flatten(0, 2)
 
 
 def levels_up_to(resolution: int) -> int:
@@ -98,3 +137,52 @@ def rgb_levels(levels: int, rgb_names: list[str], last_prefix: str) -> range:
     """StyleGAN2's sizes that have an RGB layer: all in the skip variant, and else only the last."""
     only_last = all(name.startswith(last_prefix) for name in rgb_names)
     return range(levels - 1 if only_last else 0, levels)
+
+
+def move_outputs(
+    weights: Weights, levels: int, lod: float, names: Callable[[int], tuple[str, str]], *steps: Convert
+) -> None:
+    """Moves the RGB layers that a growing network uses at `lod`. `names` gives a level's weight and bias."""
+    if not 0 <= lod <= levels - 1:
+        raise Mismatch(f"its lod, {lod}, is outside 0 to {levels - 1}")
+    last = levels - 1 - math.floor(lod)
+    places = {last: "output.rgb"} | ({last - 1: "output.faded"} if lod % 1 else {})
+    for level in range(levels):
+        weight, bias = names(level)
+        if level in places:
+            weights.move(f"{places[level]}.weight", weight, *steps, equalised(1))
+            weights.move(f"{places[level]}.bias", bias)
+        weights.unexplained -= {weight, bias}
+
+
+def stored_lod(weights: Weights, theirs: str) -> float:
+    return float(weights.take(theirs)) if theirs in weights else 0.0
+
+
+def build_stylegan1(
+    weights: Weights, levels: int, lod: float, lr: float | None = None
+) -> stylegan1.StyleGAN1:
+    for i in range(2 * levels):
+        weights.state.setdefault(f"convs.{i}.noise_strength", torch.zeros(weights.size(f"convs.{i}.bias")))
+    shape = stylegan1.Shape(
+        **mapping_shape(weights, lr),
+        channels=[weights.size(f"convs.{2 * level}.bias") for level in range(levels)],
+        colours=weights.size("output.rgb.weight"),
+        lod=lod,
+    )
+    return weights.build(stylegan1.StyleGAN1, shape)
+
+
+def build_progan(
+    weights: Weights, levels: int, lod: float, classes: int = 0, joint_norm: bool = True
+) -> progan.ProGAN:
+    weights.state["dense.bias"] = weights.state["dense.bias"].repeat_interleave(16)
+    shape = progan.Shape(
+        z_dim=weights.size("dense.weight", 1) - classes,
+        channels=[weights.size(f"convs.{2 * level}.bias") for level in range(levels)],
+        colours=weights.size("output.rgb.weight"),
+        classes=classes,
+        lod=lod,
+        joint_norm=joint_norm,
+    )
+    return weights.build(progan.ProGAN, shape)

@@ -6,12 +6,21 @@ A format is a module with a `NAME` and `load(content, path)`, which returns None
 from pathlib import Path
 from typing import Any
 
-from walkatlas.checkpoints import files, native, nvlabs
+from walkatlas.checkpoints import (
+    ajbrock,
+    files,
+    genforce,
+    interfacegan,
+    native,
+    nvlabs,
+    rosinality,
+    tensorflow,
+)
 from walkatlas.checkpoints.weights import Mismatch
 from walkatlas.errors import WalkatlasError
 from walkatlas.generators.base import Generator
 
-FORMATS = [native, nvlabs]
+FORMATS = [native, nvlabs, tensorflow, rosinality, interfacegan, genforce, ajbrock]
 KEYS_SHOWN = 6
 
 

@@ -12,14 +12,18 @@ from safetensors.torch import save
 from walkatlas.checkpoints.files import Safetensors
 from walkatlas.checkpoints.weights import Mismatch, Weights
 from walkatlas.errors import WalkatlasError
-from walkatlas.generators import stylegan2
+from walkatlas.generators import biggan, progan, stylegan1, stylegan2, stylegan3
 from walkatlas.generators.base import Generator
 
 NAME = "walkatlas safetensors"
 KEY = "walkatlas"
 VERSION = 1
 ARCHITECTURES: dict[str, tuple[Any, Any]] = {
+    "ProGAN": (progan.ProGAN, progan.Shape),
+    "StyleGAN1": (stylegan1.StyleGAN1, stylegan1.Shape),
     "StyleGAN2": (stylegan2.StyleGAN2, stylegan2.Shape),
+    "StyleGAN3": (stylegan3.StyleGAN3, stylegan3.Shape),
+    "BigGAN": (biggan.BigGAN, biggan.Shape),
 }
 
 

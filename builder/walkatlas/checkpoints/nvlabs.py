@@ -3,9 +3,13 @@
 from pathlib import Path
 from typing import Any
 
+import torch
+from torch import Tensor
+
 from walkatlas.checkpoints import families
 from walkatlas.checkpoints.families import matrix
 from walkatlas.checkpoints.weights import Mismatch, Weights, first_of, require, tensors_in
+from walkatlas.generators import stylegan3
 from walkatlas.generators.base import Generator
 
 NAME = "NVlabs PyTorch"
@@ -25,6 +29,8 @@ def load(content: Any, path: Path) -> Generator | None:
     weights = Weights(tensors)
     if weights.matching(r"synthesis\.b\d+\."):
         return _stylegan2(weights, modules)
+    if weights.matching(r"synthesis\.input\."):
+        return _stylegan3(weights, modules)
     return None
 
 
@@ -78,3 +84,55 @@ def _stylegan2(weights: Weights, modules: Modules) -> Generator:
     weights.expect_filter(r".*\.resample_filter$", [1, 3, 3, 1])
     clamp = modules.get("synthesis.b4.conv1.", {}).get("conv_clamp")
     return families.build_stylegan2(weights, _mapping(weights, modules), clamp)
+
+
+def _unit_filters(weight: Tensor) -> Tensor:
+    return weight * weight.square().mean((1, 2, 3), keepdim=True).rsqrt()
+
+
+def _filtered_layer(weights: Weights, modules: Modules, index: int, name: str) -> stylegan3.LayerShape:
+    ours, theirs = f"convs.{index}", f"synthesis.{name}"
+    weights.move(f"{ours}.bias", f"{theirs}.bias")
+    layer = modules[f"{theirs}."]
+    weights.move(f"{ours}.weight", f"{theirs}.weight", *([] if layer["is_torgb"] else [_unit_filters]))
+    weights.move(f"{ours}.input_gain", f"{theirs}.magnitude_ema", torch.rsqrt)
+    _move(weights, ours, theirs, "affine.weight", "affine.bias")
+    for way in ("up", "down"):
+        weights.state[f"{ours}.{way}_filter"] = torch.ones(1)
+        if layer[f"{way}_taps"] > 1:
+            # Upsampling is a transposed convolution, which flips its kernel; downsampling does not.
+            steps = [lambda taps: taps.flip(list(range(taps.ndim)))] if way == "down" else []
+            weights.move(f"{ours}.{way}_filter", f"{theirs}.{way}_filter", *steps)
+    left, right, top, bottom = map(int, layer["padding"])
+    return stylegan3.LayerShape(
+        name=name,
+        channels=weights.size(f"{ours}.bias"),
+        kernel=weights.size(f"{ours}.weight", 3),
+        up=int(layer["up_factor"]),
+        up_taps=weights.size(f"{ours}.up_filter"),
+        padding=(left, right, top, bottom),
+        down=int(layer["down_factor"]),
+        down_taps=weights.size(f"{ours}.down_filter"),
+        radial=weights.state[f"{ours}.down_filter"].ndim == 2,
+        clamp=None if layer["conv_clamp"] is None else float(layer["conv_clamp"]),
+    )
+
+
+def _stylegan3(weights: Weights, modules: Modules) -> Generator:
+    if not modules:
+        raise Mismatch(
+            "a bare StyleGAN3 state dict lacks the layers' sampling rates, which the .pkl file has"
+        )
+    members = "weight", "affine.weight", "affine.bias", "freqs", "phases", "transform"
+    _move(weights, "input", "synthesis.input", *members)
+    synthesis, waves = modules["synthesis."], modules["synthesis.input."]
+    shape = stylegan3.Shape(
+        **families.mapping_shape(weights, _mapping(weights, modules)),
+        waves=weights.size("input.phases"),
+        size=(int(waves["size"][0]), int(waves["size"][1])),
+        sampling_rate=float(waves["sampling_rate"]),
+        bandwidth=float(waves["bandwidth"]),
+        layers=[_filtered_layer(weights, modules, *entry) for entry in enumerate(synthesis["layer_names"])],
+        output_scale=float(synthesis["output_scale"]),
+    )
+    return weights.build(stylegan3.StyleGAN3, shape)

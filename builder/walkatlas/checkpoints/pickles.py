@@ -42,7 +42,7 @@ class Bounded:
     def __init__(self, stream: IO[bytes], size: int) -> None:
         self.stream, self.left = stream, size
 
-    def read(self, count: int) -> bytes:
+    def read(self, count: int = 0) -> bytes:
         if not 0 <= count <= self.left:
             raise Damaged(f"it ends {count - self.left:,} bytes before a part of it does")
         self.left -= count

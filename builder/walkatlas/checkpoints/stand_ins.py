@@ -49,7 +49,7 @@ def restore_array(array: np.ndarray, state: tuple[Any, ...]) -> None:
     expected = math.prod(map(int, shape)) * (1 if dtype.hasobject else dtype.itemsize)
     if array.size or not isinstance(wrapped, Dtype) or len(data) != expected:
         raise Damaged("an array's declared shape does not match its data")
-    array.__setstate__((1, shape, dtype, bool(fortran), data))
+    array.__setstate__((1, shape, dtype, fortran, data))
 
 
 def _from_buffer(data: bytes, wrapped: Dtype, shape: Any, order: Any, axes: Any = None) -> np.ndarray:

@@ -17,6 +17,7 @@ G = TypeVar("G", bound=Generator)
 
 MEAN_SAMPLES = 10_000
 MOST_NAMED = 5
+LARGEST_SIZE = 4096
 
 
 class Mismatch(WalkatlasError):
@@ -137,6 +138,8 @@ class Weights:
         absent = [ours for ours in places if ours not in self.state]
         if missing := [ours for ours in absent if ours != "w_avg" and not ours.endswith(".noise")]:
             raise Mismatch(f"the tensor {_listed(missing)} is missing")
+        if any(places[ours].numel() > LARGEST_SIZE**2 for ours in absent):
+            raise Mismatch(f"its images are larger than {LARGEST_SIZE} px")
         seeded = {ours: _normal(ours, places[ours].shape) for ours in absent}
         generator.load_state_dict({k: _packed(v) for k, v in (self.state | seeded).items()}, assign=True)
         generator.eval().requires_grad_(False)

@@ -46,6 +46,11 @@ def modulation(style: Tensor, energy: Tensor) -> tuple[Tensor, Tensor]:
     return style * common.rsqrt(), (common / variance).sqrt()
 
 
+def noisy_bias(noise: Tensor, strength: Tensor, bias: Tensor) -> Tensor:
+    """Noise [H, W] at a strength, [] or [C], plus a bias [C], as channels-last [1, C, H, W]."""
+    return torch.addcmul(bias, noise[None, :, :, None], strength).permute(0, 3, 1, 2)
+
+
 def random_parameter(*shape: int, std: float = 1.0) -> nn.Parameter:
     return nn.Parameter(random_normal(*shape, std=std))
 

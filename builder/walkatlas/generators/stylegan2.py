@@ -21,6 +21,7 @@ from walkatlas.generators.layers import (
     channels_last,
     full_precision,
     modulation,
+    noisy_bias,
     per_channel,
     random_normal,
     random_parameter,
@@ -74,8 +75,8 @@ class StyledConv(nn.Module):
         else:
             x = F.conv2d(x, self.weight, padding=1)
         # Leaky ReLU commutes with a positive factor, so its gain rides on the small tensors.
-        shift = (self.noise * (GAIN * self.noise_strength))[:, :, None] + GAIN * self.bias
-        x = torch.addcmul(shift.permute(2, 0, 1)[None].to(x.dtype), x, per_channel(GAIN * after, x))
+        shift = noisy_bias(self.noise, GAIN * self.noise_strength, GAIN * self.bias)
+        x = torch.addcmul(shift.to(x.dtype), x, per_channel(GAIN * after, x))
         x = F.leaky_relu_(x, LEAK)
         return x if self.clamp is None else x.clamp(-self.clamp, self.clamp)
 

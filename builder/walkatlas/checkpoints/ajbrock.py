@@ -1,0 +1,140 @@
+"""BigGAN from ajbrock's BigGAN-PyTorch: a bare state dict, with its settings in a file beside it."""
+
+import glob
+import math
+import re
+from pathlib import Path
+from typing import Any
+
+import torch
+from torch import Tensor
+from torch.nn import functional as F
+
+from walkatlas.checkpoints import files
+from walkatlas.checkpoints.weights import Convert, Mismatch, Weights, first_of, require, tensors_in
+from walkatlas.generators import biggan
+from walkatlas.generators.base import Generator
+from walkatlas.generators.progressive import fold_upsampling
+
+NAME = "BigGAN-PyTorch"
+USUAL_EPSILON = 1e-5
+
+
+def load(content: Any, path: Path) -> Generator | None:
+    weights = Weights(tensors_in(first_of(content, "G_ema", "G")))
+    if not weights.matching(r"blocks\.\d+\.0\.bn1\."):
+        return None
+    if weights.matching(r"blocks\.0\.0\.conv4\."):
+        raise Mismatch("it is a BigGAN-deep, which is another architecture and is not supported")
+    settings = _settings(path)
+    require(settings, norm_style="bn")
+    if settings.get("G_nl") not in ("inplace_relu", "ir"):
+        require(settings, G_nl="relu")
+    reader = _Reader(weights, float(settings.get("BN_eps", USUAL_EPSILON)))
+    count = weights.highest(r"blocks\.(\d+)\.") + 1
+    attention = [i for i in range(count) if reader.block(i)]
+    reader.layer("dense", "linear")
+    reader.layer("rgb", "output_layer.2")
+    mean, spread = reader.statistics("output_layer.0", USUAL_EPSILON)  # The setting does not reach this one.
+    weights.move("scale", "output_layer.0.gain", lambda gain: gain / spread)
+    weights.move("shift", "output_layer.0.bias", lambda bias: bias - mean * weights.state["scale"])
+    weights.drop(r".*\.(u[1-9]\d*|sv\d+|num_batches_tracked)$")
+
+    condition = weights.size("blocks.0.norm1.weight", 1)
+    classes, embed = condition, 0
+    if reader.shared:
+        weights.move("embedding", "shared.weight")
+        classes, embed = weights.size("embedding"), weights.size("embedding", 1)
+    chunk = condition - (embed or classes)
+    channels = [weights.size(f"blocks.{i}.norm1.bias") // 2 for i in range(count)] + [weights.size("scale")]
+    shape = biggan.Shape(
+        z_dim=chunk * (count + 1) or weights.size("dense.weight", 1),
+        classes=classes,
+        embed=embed,
+        chunk=chunk,
+        channels=channels,
+        attention=attention,
+        first_size=math.isqrt(weights.size("dense.bias") // channels[0]),
+        colours=weights.size("rgb.bias"),
+    )
+    return weights.build(biggan.BigGAN, shape)
+
+
+def _settings(path: Path) -> dict[str, Any]:
+    """The config in state_dict*.pth beside G_ema*.pth. Published copies end in a checksum, which differs."""
+    parts = re.fullmatch(r"(.*_|)G(?:_ema)?(_.*?|)(-[0-9a-f]{8})?\.pth", path.name)
+    if parts is None:
+        return {}
+    pattern = glob.escape(f"{parts[1]}state_dict{parts[2]}") + ("-*.pth" if parts[3] else ".pth")
+    siblings = sorted(path.parent.glob(pattern))
+    return dict(first_of(files.read(siblings[0]), "config")) if siblings else {}
+
+
+class _Reader:
+    """Folds spectral norms and batch statistics into the weights as it moves them."""
+
+    def __init__(self, weights: Weights, epsilon: float) -> None:
+        self.weights, self.epsilon = weights, epsilon
+        self.spectral = bool(weights.matching(r".*\.u0$"))
+        self.shared = bool(weights.matching(r"shared\.weight|.*\.gain\.u0$"))
+
+    def normalised(self, theirs: str) -> Convert:
+        """Divides by the largest singular value, estimated by a power iteration from the stored vector."""
+        if not self.spectral:
+            return torch.clone
+        left = self.weights.take(f"{theirs}.u0")
+        return lambda weight: weight / (F.normalize(left @ weight.flatten(1)) @ weight.flatten(1).T).norm()
+
+    def layer(self, ours: str, theirs: str, *steps: Convert, bias: bool = True) -> None:
+        self.weights.move(f"{ours}.weight", f"{theirs}.weight", self.normalised(theirs), *steps)
+        if bias:
+            self.weights.move(f"{ours}.bias", f"{theirs}.bias")
+
+    def statistics(self, theirs: str, epsilon: float) -> tuple[Tensor, Tensor]:
+        """A batch normalisation's mean and standard deviation, each [C], from any of its three kinds."""
+        weights, count = self.weights, 1.0
+        stem = f"{theirs}.stored"
+        if weights.matching(r".*\.bn\.running_"):
+            stem = f"{theirs}.bn.running"
+        elif weights.matching(r".*\.bn\.stored_"):
+            # Standing statistics are saved as sums over that many batches.
+            stem, count = (
+                f"{theirs}.bn.stored",
+                max(float(weights.take(f"{theirs}.bn.accumulation_counter")), 1),
+            )
+        return weights.take(f"{stem}_mean") / count, (weights.take(f"{stem}_var") / count + epsilon).sqrt()
+
+    def norm(self, ours: str, theirs: str) -> None:
+        """(x − mean) / spread × (1 + gain c) + bias c is x × scale + shift, both linear in condition c."""
+        weights = self.weights
+        mean, spread = self.statistics(theirs, self.epsilon)
+        gain_step, bias_step = (
+            self.normalised(f"{theirs}.{part}") if self.shared else torch.t for part in ("gain", "bias")
+        )
+        weights.move(
+            f"{ours}.weight", f"{theirs}.gain.weight", gain_step, lambda gain: gain / spread[:, None]
+        )
+        scale = weights.state[f"{ours}.weight"]
+        weights.move(
+            f"{ours}.weight",
+            f"{theirs}.bias.weight",
+            bias_step,
+            lambda bias: torch.cat([scale, bias - mean[:, None] * scale]),
+        )
+        weights.state[f"{ours}.bias"] = torch.cat([1 / spread, -mean / spread])
+
+    def block(self, index: int) -> bool:
+        """Moves one block, and says whether it ends in attention."""
+        ours = f"blocks.{index}"
+        self.norm(f"{ours}.norm1", f"{ours}.0.bn1")
+        self.norm(f"{ours}.norm2", f"{ours}.0.bn2")
+        self.layer(f"{ours}.conv1", f"{ours}.0.conv1", fold_upsampling)
+        self.layer(f"{ours}.conv2", f"{ours}.0.conv2")
+        self.layer(f"{ours}.shortcut", f"{ours}.0.conv_sc")
+        if not self.weights.matching(rf"blocks\.{index}\.1\."):
+            return False
+        for role, name in (("query", "theta"), ("key", "phi"), ("value", "g")):
+            self.layer(f"{ours}.attention.{role}", f"{ours}.1.{name}", bias=False)
+        gamma = self.weights.take(f"{ours}.1.gamma")
+        self.layer(f"{ours}.attention.out", f"{ours}.1.o", lambda weight: weight * gamma, bias=False)
+        return True

@@ -1,0 +1,66 @@
+"""InterFaceGAN's ProGAN and StyleGAN: bare state dicts whose values keep TensorFlow's scaling."""
+
+import math
+from pathlib import Path
+from typing import Any
+
+from walkatlas.checkpoints import families
+from walkatlas.checkpoints.families import from_tensorflow, plane, unbatched
+from walkatlas.checkpoints.weights import Weights, tensors_in
+from walkatlas.generators.base import Generator
+
+NAME = "InterFaceGAN"
+
+
+def load(content: Any, path: Path) -> Generator | None:
+    weights = Weights(tensors_in(content))
+    if weights.matching(r"synthesis\.layer\d+\.epilogue\."):
+        return _stylegan1(weights)
+    return _progan(weights) if weights.matching(r"layer\d+\.wscale\.") else None
+
+
+def _convolution(weights: Weights, ours: str, theirs: str, index: int) -> None:
+    if f"{theirs}.weight" in weights:
+        weights.move(ours, f"{theirs}.weight", from_tensorflow, *families.growing_conv(index, fused=True))
+    else:
+        weights.move(ours, f"{theirs}.conv.weight", *families.growing_conv(index, fused=False))
+
+
+def _outputs(weights: Weights, levels: int, prefix: str, bias: str) -> float:
+    """Moves the RGB layer and returns the level of detail, whose fraction InterFaceGAN ignores."""
+    lod = float(math.floor(families.stored_lod(weights, f"{prefix}lod")))
+    scope = f"{prefix}output"
+    families.move_outputs(weights, levels, lod, lambda i: (f"{scope}{i}.conv.weight", f"{scope}{i}.{bias}"))
+    return lod
+
+
+def _progan(weights: Weights) -> Generator:
+    levels = weights.highest(r"layer(\d+)\.") // 2 + 1
+    weights.move("dense.weight", "layer0.conv.weight", families.dense_from_convolution)
+    weights.move("dense.bias", "layer0.wscale.bias")
+    for i in range(1, 2 * levels):
+        _convolution(weights, f"convs.{i - 1}.weight", f"layer{i}", i)
+        weights.move(f"convs.{i - 1}.bias", f"layer{i}.wscale.bias")
+    return families.build_progan(weights, levels, _outputs(weights, levels, "", "wscale.bias"))
+
+
+def _stylegan1(weights: Weights) -> Generator:
+    levels = weights.highest(r"synthesis\.layer(\d+)\.") // 2 + 1
+    for i in range(weights.highest(r"mapping\.dense(\d+)\.") + 1):
+        weights.move(f"mapping.layers.{i}.weight", f"mapping.dense{i}.linear.weight")
+        weights.move(f"mapping.layers.{i}.bias", f"mapping.dense{i}.wscale.bias", families.before_gain)
+    weights.move("w_avg", "truncation.w_avg", optional=True)
+    weights.drop(r"truncation\.truncation$")
+    weights.move("const", "synthesis.layer0.first_layer", unbatched)
+    for i in range(2 * levels):
+        ours, epilogue = f"convs.{i}", f"synthesis.layer{i}.epilogue"
+        if i:
+            _convolution(weights, f"{ours}.conv.weight", f"synthesis.layer{i}", i)
+        weights.move(f"{ours}.bias", f"{epilogue}.bias")
+        weights.move(f"{ours}.affine.weight", f"{epilogue}.style_mod.dense.linear.weight")
+        weights.move(f"{ours}.affine.bias", f"{epilogue}.style_mod.dense.wscale.bias")
+        weights.move(f"{ours}.noise_strength", f"{epilogue}.apply_noise.weight")
+        weights.move(f"{ours}.noise", f"{epilogue}.apply_noise.noise", plane, optional=True)
+    weights.expect_filter(r".*\.blur\.kernel$", [1, 2, 1])
+    lod = _outputs(weights, levels, "synthesis.", "bias")
+    return families.build_stylegan1(weights, levels, lod, families.USUAL_MAPPING_LR)
