@@ -1,0 +1,62 @@
+// Bundles the viewer into static/dist. With --check, writes nothing and fails if static/dist is out of date.
+import { existsSync, mkdirSync, readFileSync, writeFileSync } from "node:fs";
+import { join } from "node:path";
+import { fileURLToPath } from "node:url";
+import { build } from "esbuild";
+
+const root = fileURLToPath(new URL("..", import.meta.url));
+const BUDGET = 250_000;
+
+/** The licences of the packages that went into a file, as a comment. Packages with the same terms share them. */
+function notices(inputs) {
+  const terms = new Map();
+  const used = Object.keys(inputs).filter((path) => inputs[path].bytesInOutput > 0);
+  const packages = used.map((path) => path.match(/node_modules\/((?:@[^/]+\/)?[^/]+)/)?.[1]).filter(Boolean);
+  for (const name of [...new Set(packages)].sort()) {
+    const text = readFileSync(join(root, "node_modules", name, "LICENSE"), "utf8").trim();
+    const [copyright, ...rest] = text.split(/\r?\n\s*\n/);
+    const body = rest.join("\n\n").replaceAll("\r", "");
+    terms.set(body, [...(terms.get(body) ?? []), `${name}: ${copyright}`]);
+  }
+  const blocks = [...terms].map(([body, holders]) => `${holders.join("\n")}\n\n${body}`);
+  return `/*! This file includes the following third-party work.\n\n${blocks.join("\n\n")}\n*/\n`;
+}
+
+async function bundle(entry, name) {
+  const { outputFiles, metafile } = await build({
+    absWorkingDir: root,
+    entryPoints: [entry],
+    outfile: `static/dist/${name}`,
+    bundle: true,
+    minify: true,
+    // Browsers refuse module files under file://.
+    format: "iife",
+    target: ["chrome114", "firefox125", "safari17"],
+    loader: { ".woff2": "dataurl" },
+    metafile: true,
+    write: false,
+  });
+  const [{ inputs }] = Object.values(metafile.outputs);
+  return { path: outputFiles[0].path, text: outputFiles[0].text + notices(inputs) };
+}
+
+function fail(message) {
+  console.error(message);
+  process.exitCode = 1;
+}
+
+const files = [
+  await bundle("static/src/main.ts", "viewer.js"),
+  await bundle("static/styles/viewer.css", "viewer.css"),
+];
+for (const { path, text } of files) {
+  if (!process.argv.includes("--check")) {
+    mkdirSync(join(path, ".."), { recursive: true });
+    writeFileSync(path, text);
+  } else if (!existsSync(path) || readFileSync(path, "utf8").replaceAll("\r\n", "\n") !== text) {
+    fail(`${path} is out of date: run \`npm run build\` and commit the result.`);
+  }
+}
+const size = files.reduce((sum, { text }) => sum + Buffer.byteLength(text), 0);
+console.log(`The viewer takes ${size} of its ${BUDGET} bytes.`);
+if (size > BUDGET) fail("The viewer is over its budget.");

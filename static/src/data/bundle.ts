@@ -1,0 +1,119 @@
+// The records of a site, as docs/bundle.md describes them. K attributes, N walks, T steps, P distances.
+
+export interface Column {
+  dtype: "float32" | "uint32" | "uint16";
+  shape: number[];
+  shards: string[];
+}
+
+export interface Estimate {
+  value: number;
+  low: number;
+  high: number;
+}
+
+export interface Scorer {
+  name: string;
+  kind: string;
+  role: "both" | "judge" | "train";
+  model: string | null;
+}
+
+export interface Attribute {
+  name: string;
+  scorer: number;
+  mean: number;
+  sd: number;
+  prompts: string[];
+}
+
+export interface Training {
+  scorer: number;
+  attribute: string;
+  circular: boolean;
+  precision: number;
+  recall: number;
+  f1: number;
+}
+
+export interface Direction {
+  name: string;
+  method: string;
+  origin: string;
+  unsupervised: boolean;
+  space: string;
+  layers: number[] | null;
+  centre: "neutral" | "origin" | "code";
+  unit: "sigma" | "raw";
+  t: number[];
+  orthogonal_to: { name: string; cosine: number }[];
+  training: Training | null;
+  stride: number;
+  outside: number[];
+  target: number | null;
+  lead: number | null;
+  subject: number | null;
+  summary: {
+    target_effect: Estimate;
+    trending: Estimate;
+    attributes_moved: Estimate;
+    consistency: Estimate;
+    informativeness: Estimate;
+    expected_moved: number;
+  };
+  attributes: {
+    effect: number[];
+    low: number[];
+    high: number[];
+    r2: number[];
+    rising: number[];
+    falling: number[];
+    salient: number[];
+    side_effect: boolean[];
+  };
+  detail: string;
+}
+
+export interface Index {
+  title: string;
+  description: string | null;
+  generator: {
+    architecture: string;
+    width: number;
+    height: number;
+    truncation: number;
+    feature_layer: string | null;
+  };
+  scorers: Scorer[];
+  attributes: Attribute[];
+  distances: { name: string; typical: number }[];
+  agreement: { attribute: string; scorers: [number, number]; pearson: number; spearman: number }[];
+  thresholds: { r2: number; effect: number };
+  filter: { rules: { attribute: string; min: number | null; max: number | null }[]; dropped: number } | null;
+  population: { count: number; correlations: Column };
+  walks: {
+    count: number;
+    steps: number;
+    source: "seeds" | "file";
+    classes: string[];
+    columns: { id: Column; class?: Column; start: Column };
+  };
+  directions: Direction[];
+}
+
+export interface Pictures {
+  walks: number;
+  steps: number[];
+  width: number;
+  height: number;
+  columns: number;
+  walks_per_sheet: number;
+  sheets: string[];
+}
+
+export interface Detail {
+  columns: Record<"lines" | "slope" | "effect" | "r2" | "projection", Column> & { distances?: Column };
+  ranges: [number, number][];
+  projection: string;
+  pictures: Pictures | null;
+}

@@ -1,0 +1,79 @@
+import { decode } from "@msgpack/msgpack";
+import type { Column } from "./bundle";
+
+const FORMAT = 1;
+const ARRAYS = { float32: Float32Array, uint32: Uint32Array, uint16: Uint16Array };
+
+declare global {
+  interface Window {
+    walkatlasRecord?: (name: string, base64: string) => void;
+  }
+}
+
+const damaged = (path: string) =>
+  new Error(`The file ${path} is damaged. Copy the site again, or rebuild it.`);
+
+/** Runs a record's script twin, the only way to read data under file://, and gives the text it carries. */
+function runTwin(path: string): Promise<string> {
+  // Every twin calls the same function; passing its text through its own element keeps loads apart.
+  window.walkatlasRecord ??= (_name, base64) =>
+    document.currentScript?.dispatchEvent(new CustomEvent("record", { detail: base64 }));
+  const script = document.createElement("script");
+  return new Promise<string>((resolve, reject) => {
+    script.addEventListener("record", (event) => resolve((event as CustomEvent<string>).detail));
+    script.onload = () => reject(damaged(path));
+    script.onerror = () =>
+      reject(new Error(`The file ${path} is missing. Copy or unzip the whole site, with its data folder.`));
+    script.src = path;
+    document.head.append(script);
+  }).finally(() => script.remove());
+}
+
+function fromBase64(text: string): Uint8Array {
+  const native = Uint8Array as { fromBase64?: (text: string) => Uint8Array };
+  if (native.fromBase64) return native.fromBase64(text);
+  const binary = atob(text);
+  const bytes = new Uint8Array(binary.length);
+  for (let i = 0; i < bytes.length; i++) bytes[i] = binary.charCodeAt(i);
+  return bytes;
+}
+
+const twinPath = (root: string, name: string) => `${root}data/${name}.js`;
+
+export async function loadRecord<T>(root: string, name: string): Promise<T> {
+  const path = twinPath(root, name);
+  const text = await runTwin(path);
+  let record: { format?: unknown } | null;
+  try {
+    record = decode(fromBase64(text)) as typeof record;
+  } catch {
+    throw damaged(path);
+  }
+  if (typeof record?.format !== "number") throw damaged(path);
+  if (record.format !== FORMAT) {
+    throw new Error(`The file ${path} has format ${record.format}, but this viewer reads format ${FORMAT}.`);
+  }
+  return record as T;
+}
+
+export async function loadColumn<T extends Float32Array | Uint32Array | Uint16Array>(
+  root: string,
+  column: Column,
+): Promise<T> {
+  const shards = await Promise.all(
+    column.shards.map((name) => loadRecord<{ data?: Uint8Array }>(root, name)),
+  );
+  const Typed = ARRAYS[column.dtype];
+  const size = column.shape.reduce((product, length) => product * length, Typed.BYTES_PER_ELEMENT);
+  const parts = shards.map(({ data }) => (data instanceof Uint8Array ? data : new Uint8Array()));
+  if (parts.reduce((sum, part) => sum + part.length, 0) !== size) {
+    throw damaged(column.shards.map((name) => twinPath(root, name)).join(" or "));
+  }
+  const bytes = new Uint8Array(size);
+  let offset = 0;
+  for (const part of parts) {
+    bytes.set(part, offset);
+    offset += part.length;
+  }
+  return new Typed(bytes.buffer) as T;
+}

@@ -1,0 +1,85 @@
+import type { Detail, Direction } from "./bundle";
+import { loadColumn, loadRecord } from "./records";
+import type { Study } from "./study";
+
+export type Measure = "effect" | "slope";
+
+/** The greatest value in a `lines` column. */
+export const LINE_TOP = 65535;
+
+/** One direction's walks: the columns that the views draw, and no others. */
+export interface Walks extends Omit<Detail, "columns"> {
+  direction: Direction;
+  measure: Measure;
+  /** [K, N] Effects or raw slopes, as `measure` says. */
+  values: Float32Array;
+  /** [K, N] */
+  effect: Float32Array;
+  /** [K, N] */
+  r2: Float32Array;
+  /** [K, N, T] Scores, from 0 to LINE_TOP over each attribute's range. */
+  lines: Uint16Array;
+  /** [N, 2] */
+  positions: Float32Array;
+  /** [P, N, T] */
+  distances: Float32Array | null;
+}
+
+async function loadWalks({ root }: Study, direction: Direction) {
+  const { columns, ...detail } = await loadRecord<Detail>(root, direction.detail);
+  const [effect, r2, lines, positions, distances] = await Promise.all([
+    loadColumn<Float32Array>(root, columns.effect),
+    loadColumn<Float32Array>(root, columns.r2),
+    loadColumn<Uint16Array>(root, columns.lines),
+    loadColumn<Float32Array>(root, columns.projection),
+    columns.distances ? loadColumn<Float32Array>(root, columns.distances) : null,
+  ]);
+  const shared = { ...detail, direction, effect, r2, lines, positions, distances };
+  return async (measure: Measure): Promise<Walks> => ({
+    ...shared,
+    measure,
+    values: measure === "effect" ? effect : await loadColumn<Float32Array>(root, columns.slope),
+  });
+}
+
+/** Loads walks on demand. It keeps only the latest direction, since one can take a hundred megabytes. */
+export function walksLoader(study: Study) {
+  let latest: { direction: Direction; walks: ReturnType<typeof loadWalks> } | undefined;
+  return async (direction: Direction, measure: Measure): Promise<Walks> => {
+    if (latest?.direction !== direction) latest = { direction, walks: loadWalks(study, direction) };
+    return (await latest.walks)(measure);
+  };
+}
+
+/** [T] One walk's values in one row of a [rows, N, T] column. */
+export function series<T extends Uint16Array | Float32Array>(
+  study: Study,
+  column: T,
+  row: number,
+  walk: number,
+) {
+  const { count, steps } = study.walks;
+  const start = (row * count + walk) * steps;
+  return column.subarray(start, start + steps) as T;
+}
+
+/** [T] One walk's raw scores for one attribute. */
+export function scoresOf(study: Study, walks: Walks, attribute: number, walk: number): number[] {
+  const [low, high] = walks.ranges[attribute];
+  return Array.from(
+    series(study, walks.lines, attribute, walk),
+    (value) => low + ((high - low) * value) / LINE_TOP,
+  );
+}
+
+/** The part of a [rows, ...] column that belongs to one of its `rows`. */
+export function rowOf<T extends Uint16Array | Uint32Array | Float32Array>(
+  column: T,
+  rows: number,
+  row: number,
+) {
+  const length = column.length / rows;
+  return column.subarray(row * length, (row + 1) * length) as T;
+}
+
+export const hasPictures = (walks: Walks, walk: number) => walk < (walks.pictures?.walks ?? 0);

@@ -1,0 +1,47 @@
+import { blend } from "./raster";
+
+/** Colours as they lie in an ImageData read through an Int32Array. */
+export interface Palette {
+  paper: number;
+  ink: number;
+  rising: number;
+  falling: number;
+  /** Marks that carry no sign. */
+  mark: number;
+  /** Marks outside the selection. */
+  faded: number;
+  classes: number[];
+}
+
+export const CLASS_COLOURS = 8;
+
+/** Reads the stylesheet's colours as they apply at `element`. A canvas parses them, so any notation works. */
+export function readPalette(element: Element): Palette {
+  const style = getComputedStyle(element);
+  const context = new OffscreenCanvas(1, 1).getContext("2d", { willReadFrequently: true });
+  if (!context) throw new Error("This browser cannot draw on a canvas.");
+  const read = (name: string) => {
+    context.fillStyle = style.getPropertyValue(`--${name}`);
+    context.fillRect(0, 0, 1, 1);
+    return new Int32Array(context.getImageData(0, 0, 1, 1).data.buffer)[0];
+  };
+  return {
+    paper: read("paper"),
+    ink: read("ink"),
+    rising: read("rising"),
+    falling: read("falling"),
+    mark: read("mark"),
+    faded: read("faded"),
+    classes: Array.from({ length: CLASS_COLOURS }, (_, i) => read(`class-${i}`)),
+  };
+}
+
+/** The colours of falling and rising marks. */
+export type Inks = readonly [falling: number, rising: number];
+
+export const signInks = ({ falling, rising }: Palette): Inks => [falling, rising];
+export const oneInk = (colour: number): Inks => [colour, colour];
+export const paleInks = ({ falling, rising, paper }: Palette): Inks => [
+  blend(paper, falling, 90),
+  blend(paper, rising, 90),
+];

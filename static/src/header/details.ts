@@ -1,0 +1,82 @@
+import type { Direction } from "../data/bundle";
+import type { Study } from "../data/study";
+import { facts, table } from "../ui/controls";
+import { type Child, el } from "../ui/dom";
+import { fixed, methodName, percent, signed, spaced, stepName, stepUnit } from "../ui/words";
+
+const SPACES: Record<string, string> = { z: "Z", w: "W", "w+": "W+", s: "style space" };
+const CENTRES = {
+  neutral: "The code, moved along the direction to the population’s mean",
+  origin: "The code, moved along the direction to zero",
+  code: "The code itself",
+};
+
+/** "0–3, 8" for [0, 1, 2, 3, 8]. */
+function runs(layers: number[]): string {
+  const starts = layers.filter((layer) => !layers.includes(layer - 1)).sort((a, b) => a - b);
+  const ends = layers.filter((layer) => !layers.includes(layer + 1)).sort((a, b) => a - b);
+  return starts.map((start, i) => (start === ends[i] ? start : `${start}–${ends[i]}`)).join(", ");
+}
+
+function place({ space, layers }: Direction): string {
+  const name = SPACES[space] ?? `layer ${space}`;
+  return layers ? `${name}, ${layers.length === 1 ? "layer" : "layers"} ${runs(layers)}` : name;
+}
+
+export const provenance = (direction: Direction) =>
+  `${methodName(direction.method)} · in ${place(direction)}`;
+
+export function aboutDirection(study: Study, direction: Direction): Child[] {
+  const { training, outside, stride, summary, subject } = direction;
+  const { r2, effect } = study.thresholds;
+  const { trending } = summary;
+  const removed = direction.orthogonal_to.map(
+    ({ name, cosine }) => `${name} (cosine ${signed(cosine)} before)`,
+  );
+  return [
+    el("h2", {}, direction.name),
+    el("p", {}, direction.origin),
+    facts([
+      ["Space", place(direction)],
+      ["Centre of a walk", CENTRES[direction.centre]],
+      [
+        "Trained on",
+        training && `${spaced(training.attribute)}, from ${study.scorers[training.scorer].name}`,
+      ],
+      [
+        "Held-out F1",
+        training &&
+          `${fixed(training.f1)} (precision ${fixed(training.precision)}, recall ${fixed(training.recall)})`,
+      ],
+      ["Orthogonal to", removed.join(", ")],
+      [
+        "Stride",
+        Number.isFinite(stride) && `${fixed(stride)}, the Mahalanobis length of one ${stepUnit(direction)}`,
+      ],
+      [
+        "Walks that trend",
+        subject !== null &&
+          `${percent(trending.value)} (${percent(trending.low)} to ${percent(trending.high)})`,
+      ],
+    ]),
+    outside?.length > 0 && el("h3", {}, "Walks farther from the mean than 99% of the population"),
+    outside?.length > 0 &&
+      table(
+        outside.map((_, step) => stepName(direction, step)),
+        [outside.map(percent)],
+      ),
+    el("h3", {}, "Reading the figures"),
+    facts([
+      ["σ", direction.unit === "sigma" && "The population’s standard deviation along the direction."],
+      ["Effect", "A fit’s slope, in standard deviations (s.d.) of the attribute’s score in the population."],
+      ["Trend", `A fit with R² of at least ${r2} and an effect of at least ${effect} in size.`],
+      ["Side effect", "A sizeable mean effect on another attribute, whose corrected interval excludes zero."],
+      [
+        "Attributes moved",
+        "The effective number of attributes that change. Fewer is more distinct, but only among directions of like strength.",
+      ],
+      ["Consistency", "The mean cosine between a walk’s effects and the mean effects."],
+      ["Intervals", "95%, from resampling the walks."],
+    ]),
+  ];
+}

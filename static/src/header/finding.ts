@@ -1,0 +1,49 @@
+import type { Direction } from "../data/bundle";
+import { attributeHandle } from "../ui/attribute";
+import { type Child, el } from "../ui/dom";
+import { attributeName, listed, percent, signed, trend } from "../ui/words";
+import type { Context } from "../views/view";
+
+/** How many side effects of each sign are named. */
+const NAMED = 4;
+
+/** What a direction does, in a sentence or two. Its attributes can be pointed at and held. */
+export function finding({ study, store }: Context, direction: Direction): Child[] {
+  const { subject, summary } = direction;
+  const { effect, salient, side_effect } = direction.attributes;
+  if (subject === null) return ["This direction moves none of the attributes."];
+
+  const mention = (k: number) =>
+    el(`button.mention.${trend(effect[k])}`, attributeHandle(store, k), attributeName(study, k));
+  const verb = (sign: number) => (sign > 0 ? "raises " : "lowers ");
+  const share = percent(summary.trending.value);
+  const size = signed(effect[subject]);
+
+  let opening: Child[];
+  if (salient[subject]) {
+    opening = ["This direction ", verb(effect[subject]), mention(subject), ` in ${share} of walks.`];
+  } else if (direction.target === null && !salient.some(Boolean)) {
+    opening = [
+      "No attribute trends in most walks. The largest mean effect is ",
+      size,
+      ", on ",
+      mention(subject),
+      ".",
+    ];
+  } else {
+    opening = [mention(subject), ` trends in only ${share} of walks, with a mean effect of ${size}.`];
+  }
+
+  const others = [...effect.keys()]
+    .filter((k) => side_effect[k] && k !== subject)
+    .sort((a, b) => Math.abs(effect[b]) - Math.abs(effect[a]));
+  const clauses = [1, -1].flatMap((sign): Child[][] => {
+    const group = others.filter((k) => sign * effect[k] > 0);
+    const named: Child[] = group.slice(0, NAMED).map(mention);
+    if (group.length > NAMED) named.push(`${group.length - NAMED} more`);
+    return group.length ? [[verb(sign), ...listed(named)]] : [];
+  });
+  if (!clauses.length)
+    return [...opening, effect.length > 1 && " It has no side effect on the other attributes."];
+  return [...opening, " It also ", ...clauses[0], ...(clauses[1] ? [", and ", ...clauses[1]] : []), "."];
+}

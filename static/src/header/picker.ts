@@ -1,0 +1,46 @@
+import type { Direction } from "../data/bundle";
+import type { Study } from "../data/study";
+import { toDirection } from "../state/state";
+import { button } from "../ui/controls";
+import { el, setText } from "../ui/dom";
+import { attributeName, methodName, signed } from "../ui/words";
+import type { Context } from "../views/view";
+
+/** An unsupervised direction's name says nothing of what it does, so its lead attribute is added. */
+function label(study: Study, { name, unsupervised, lead, attributes }: Direction): string {
+  if (!unsupervised || lead === null) return name;
+  return `${name} · ${attributeName(study, lead)} ${signed(attributes.effect[lead])}`;
+}
+
+/** The direction's name as a heading, over a native menu: that scrolls, searches by typing and suits phones. */
+export function picker({ study, store, signal }: Context): HTMLElement {
+  const groups = new Map<string, HTMLElement>();
+  for (const [value, direction] of study.directions.entries()) {
+    const group = groups.get(direction.method) ?? el("optgroup", { label: methodName(direction.method) });
+    group.append(el("option", { value }, label(study, direction)));
+    groups.set(direction.method, group);
+  }
+  const choose = () => store.set(toDirection(Number(select.value)));
+  const select = el("select", { "aria-label": "Direction", change: choose }, ...groups.values());
+  const turn = (by: number) => {
+    select.selectedIndex = (select.selectedIndex + by + select.length) % select.length;
+    choose();
+  };
+  const heading = el("h2");
+  store.watch(({ direction }) => {
+    if (select.value !== String(direction)) select.value = String(direction);
+    setText(heading, study.directions[direction].name);
+  }, signal);
+  return el(
+    "div.picker",
+    {},
+    el("div.name", {}, heading, select),
+    select.length > 1 &&
+      el(
+        "div.segments",
+        {},
+        button("‹", () => turn(-1), "Previous direction"),
+        button("›", () => turn(1), "Next direction"),
+      ),
+  );
+}

@@ -1,0 +1,16 @@
+import { mountExplorer } from "../explorer";
+import { mountHeader } from "../header";
+import { mountToolbar } from "../header/toolbar";
+import { VIEWS } from "../views";
+import type { Page } from "./page";
+
+/** One direction: what it does in words, above the linked views. */
+export const explore: Page = {
+  name: "explore",
+  title: "Explore",
+  mount(host, tools, context) {
+    mountToolbar(tools, context);
+    mountHeader(host, context);
+    mountExplorer(host, context, VIEWS);
+  },
+};

@@ -1,0 +1,75 @@
+import type { Study } from "../data/study";
+import { hasPictures, type Walks } from "../data/walks";
+import type { Palette } from "../draw/palette";
+import { memo } from "../memo";
+import { fitSelector, type Selection, walksInRegion, walksOfClass, wholeWalks } from "./selection";
+import type { Box, State } from "./state";
+
+/** What every view draws from. A part that has not changed is the same object as in the frame before. */
+export interface Scene {
+  state: State;
+  walks: Walks;
+  palette: Palette;
+  /** Every fit of the walks that pass the class filter. */
+  shown: Selection;
+  /** Those inside both brushes; null when nothing is brushed. */
+  selection: Selection | null;
+  /** The attribute under the pointer, or else the held one. */
+  focus: number | null;
+  /** The walk whose images are shown; null only when no walk is. */
+  chosen: number | null;
+  /** Axes of effect or slope run from −limit to limit. */
+  limit: number;
+}
+
+const CANDIDATES = 500;
+
+/** The walk whose effects are nearest the direction's mean effects, among those with pictures if any have. */
+function representative(study: Study, walks: Walks, among: Uint32Array): number | null {
+  const first = among.subarray(0, CANDIDATES);
+  const pictured = first.filter((walk) => hasPictures(walks, walk));
+  let best: number | null = null;
+  let least = Number.POSITIVE_INFINITY;
+  for (const walk of pictured.length ? pictured : first) {
+    const gap = walks.direction.attributes.effect.reduce(
+      (sum, mean, k) => sum + (walks.effect[k * study.walks.count + walk] - mean) ** 2,
+      0,
+    );
+    if (gap < least) [best, least] = [walk, gap];
+  }
+  return best;
+}
+
+function limitOf({ values, measure }: Walks): number {
+  // Effects get at least ±1, so that a weak direction looks weak.
+  let limit = measure === "effect" ? 1 : 0;
+  for (let i = 0; i < values.length; i++) limit = Math.max(limit, Math.abs(values[i]));
+  return 1.02 * (limit || 1);
+}
+
+export function sceneMaker(study: Study) {
+  const selectFits = fitSelector(study);
+  const shownFor = memo((position: number | null) => wholeWalks(study, walksOfClass(study, position)));
+  const inRegion = memo(walksInRegion);
+  const select = memo((walks: Walks, among: Uint32Array, box: Box | null, only: number | null) =>
+    box ? selectFits(walks, among, box, only) : wholeWalks(study, among),
+  );
+  const typical = memo(representative);
+  const limitFor = memo(limitOf);
+
+  return (state: State, walks: Walks, palette: Palette): Scene => {
+    const shown = shownFor(state.class);
+    const among = state.region ? inRegion(walks, shown.walks, state.region) : shown.walks;
+    const brushed = state.fits || state.region;
+    return {
+      state,
+      walks,
+      palette,
+      shown,
+      selection: brushed ? select(walks, among, state.fits, state.only ? state.held : null) : null,
+      focus: state.hovered ?? state.held,
+      chosen: state.walk ?? typical(study, walks, shown.walks),
+      limit: limitFor(walks),
+    };
+  };
+}

@@ -1,0 +1,71 @@
+export type Child = Node | string | null | undefined | false;
+type Attributes = Record<string, string | number | boolean | null | undefined | ((event: never) => void)>;
+
+const present = (children: Child[]) => children.filter((child): child is Node | string => Boolean(child));
+
+/**
+ * Makes an element from a tag with optional classes, as in "p.note". A function among the attributes listens
+ * to the event of that name. Strings become text nodes, so a study's text is never read as markup.
+ */
+export function el<Tag extends keyof HTMLElementTagNameMap>(
+  selector: Tag | `${Tag}.${string}`,
+  attributes: Attributes = {},
+  ...children: Child[]
+): HTMLElementTagNameMap[Tag] {
+  const [tag, ...classes] = selector.split(".");
+  const element = document.createElement(tag as Tag);
+  if (classes.length) element.classList.add(...classes);
+  for (const [name, value] of Object.entries(attributes)) {
+    if (typeof value === "function") element.addEventListener(name, value as EventListener);
+    else if (value === true) element.setAttribute(name, "");
+    else if (value || value === 0) element.setAttribute(name, String(value));
+  }
+  element.append(...present(children));
+  return element;
+}
+
+export function fill(element: Element, ...children: Child[]): void {
+  element.replaceChildren(...present(children));
+}
+
+/** Sets text only when it differs, which spares a layout on most frames of a drag. */
+export function setText(element: Element, text: string): void {
+  if (element.textContent !== text) element.textContent = text;
+}
+
+export function setVariables(element: HTMLElement, variables: Record<string, string | number>): void {
+  for (const [name, value] of Object.entries(variables))
+    element.style.setProperty(`--${name}`, String(value));
+}
+
+export interface Size {
+  width: number;
+  height: number;
+}
+
+/** Follows an element's size, so that drawing never forces a layout. The object is new after each change. */
+export function sizeOf(element: Element, changed: () => void, signal: AbortSignal): () => Size {
+  const measure = () => ({ width: element.clientWidth, height: element.clientHeight });
+  let size: Size | undefined;
+  const observer = new ResizeObserver(() => {
+    const now = measure();
+    if (!size || (now.width === size.width && now.height === size.height)) return;
+    size = now;
+    changed();
+  });
+  observer.observe(element);
+  signal.addEventListener("abort", () => observer.disconnect());
+  return () => {
+    size ??= measure();
+    return size;
+  };
+}
+
+export function failure(error: unknown): HTMLElement {
+  return el(
+    "div.failure",
+    { role: "alert" },
+    el("h2", {}, "This part of the site could not be loaded"),
+    el("p", {}, error instanceof Error ? error.message : String(error)),
+  );
+}

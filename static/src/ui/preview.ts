@@ -1,0 +1,55 @@
+import { pointer } from "d3-selection";
+import type { Study } from "../data/study";
+import type { Walks } from "../data/walks";
+import type { Plot } from "../draw/plot";
+import { changes } from "../memo";
+import { el, fill, setVariables } from "./dom";
+import { aspectOf, frames } from "./frames";
+import { attributeName, fixed, measured, walkName } from "./words";
+
+/** How near the pointer must be to a point, in CSS pixels. */
+export const REACH = 10;
+
+/** A point of a plot: a walk, and the attribute that it stands for there, if any. */
+export interface Hit {
+  walks: Walks;
+  walk: number;
+  attribute: number | null;
+}
+
+/** One fit in words: "Smiling +0.90, R² 0.98". */
+function fitText(study: Study, walks: Walks, attribute: number, walk: number): string {
+  const at = attribute * study.walks.count + walk;
+  return `${attributeName(study, attribute)} ${measured(walks, walks.values[at])}, R² ${fixed(walks.r2[at])}`;
+}
+
+/** Shows thumbnails of the walk under the pointer. */
+export function addPreview(plot: Plot, study: Study, find: (x: number, y: number) => Hit | null): void {
+  const card = el("div.preview", { role: "tooltip", hidden: true });
+  const another = changes();
+  plot.host.append(card);
+
+  function show(hit: Hit | null) {
+    if (!another(hit?.walks, hit?.walk, hit?.attribute)) return;
+    card.hidden = !hit;
+    plot.host.classList.toggle("pointing", !!hit);
+    if (!hit) return fill(card);
+    const { walks, walk, attribute } = hit;
+    setVariables(card, { aspect: aspectOf(walks) });
+    fill(
+      card,
+      el("div.thumbnails", {}, ...frames(study, walks, walk, 3)),
+      el("b", {}, walkName(study, walk)),
+      attribute !== null && ` ${fitText(study, walks, attribute, walk)}`,
+    );
+  }
+
+  plot.host.addEventListener("pointermove", (event) => {
+    const hit = event.buttons ? null : find(...pointer(event, plot.host));
+    show(hit);
+    if (hit) setVariables(card, { x: `${event.clientX}px`, y: `${event.clientY}px` });
+  });
+  for (const type of ["pointerleave", "wheel"]) {
+    plot.host.addEventListener(type, () => show(null), { capture: type === "wheel", passive: true });
+  }
+}

@@ -1,0 +1,71 @@
+// How numbers, units and names are written, everywhere.
+
+import type { Direction } from "../data/bundle";
+import type { Study } from "../data/study";
+import type { Walks } from "../data/walks";
+
+const METHODS: Record<string, string> = {
+  svm: "SVM",
+  arithmetic: "Vector arithmetic",
+  sefa: "SeFa",
+  pca: "PCA",
+  random: "Random",
+  file: "From a file",
+  python: "Custom",
+};
+
+export function fixed(value: number | null, digits = 2): string {
+  if (value === null || !Number.isFinite(value)) return "–";
+  const size = Math.abs(value).toFixed(digits);
+  return value < 0 && Number(size) ? `−${size}` : size;
+}
+
+export function signed(value: number, digits = 2): string {
+  const text = fixed(value, digits);
+  return Number(text) > 0 ? `+${text}` : text;
+}
+
+/** Decimals that give three figures to numbers of about this size; raw scores come in any scale. */
+export const digitsFor = (size: number) =>
+  size > 0 ? Math.min(8, Math.max(0, 2 - Math.floor(Math.log10(size)))) : 2;
+
+export const percent = (share: number) => `${fixed(100 * share, 0)}%`;
+export const whole = (count: number) => count.toLocaleString("en");
+export const counted = (count: number, noun: string) => `${whole(count)} ${noun}${count === 1 ? "" : "s"}`;
+export const spaced = (name: string) => name.replaceAll("_", " ");
+export const quoted = (prompts: string[]) => prompts.map((prompt) => `“${prompt}”`).join(" against ");
+
+/** The class that colours text red for rising and blue for falling. */
+export const trend = (value: number) => (value > 0 ? "rising" : value < 0 ? "falling" : "flat");
+
+export const attributeName = (study: Study, attribute: number) => spaced(study.names[attribute]);
+export const methodName = (method: string) => METHODS[method] ?? method;
+
+export function walkName({ walks, ids, classOf }: Study, walk: number): string {
+  const name = `${walks.source === "seeds" ? "Seed" : "Row"} ${ids[walk]}`;
+  return classOf ? `${name}, ${spaced(walks.classes[classOf[walk]])}` : name;
+}
+
+export const stepUnit = ({ unit }: Direction) => (unit === "sigma" ? "σ" : "code unit");
+export const stepAxis = ({ unit }: Direction) => `step t (${unit === "sigma" ? "σ" : "code units"})`;
+export const stepValue = (t: number) => signed(t).replace(/\.?0+$/, "");
+export const stepName = (direction: Direction, step: number) =>
+  `${stepValue(direction.t[step])}${direction.unit === "sigma" ? "σ" : ""}`;
+
+export const effectUnit = (direction: Direction) => `s.d. per ${stepUnit(direction)}`;
+export const measureAxis = ({ measure, direction }: Walks) =>
+  measure === "effect" ? `effect (${effectUnit(direction)})` : `slope (score per ${stepUnit(direction)})`;
+
+/** An attribute's mean effect, or that effect in the units of its raw slope. */
+export function meanValue(study: Study, { direction, measure }: Walks, attribute: number): number {
+  return direction.attributes.effect[attribute] * (measure === "effect" ? 1 : study.attributes[attribute].sd);
+}
+
+/** An effect or a raw slope, whichever the walks are measured in. */
+export const measured = ({ measure }: Walks, value: number) =>
+  signed(value, measure === "effect" ? 2 : Math.min(4, digitsFor(Math.abs(value))));
+
+/** "a, b and c", for text and elements alike. */
+export function listed<T>(items: T[]): (T | string)[] {
+  return items.flatMap((item, i) => (i ? [i === items.length - 1 ? " and " : ", ", item] : [item]));
+}

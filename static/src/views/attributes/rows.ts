@@ -1,0 +1,86 @@
+import { isZeroShot, type Study } from "../../data/study";
+import type { Walks } from "../../data/walks";
+import type { State } from "../../state/state";
+import { attributeHandle } from "../../ui/attribute";
+import { el } from "../../ui/dom";
+import {
+  attributeName,
+  fixed,
+  meanValue,
+  measured,
+  percent,
+  quoted,
+  signed,
+  spaced,
+  trend,
+} from "../../ui/words";
+import type { Context } from "../view";
+
+/** The attributes that match the search, in the chosen order. */
+export function listAttributes(study: Study, walks: Walks, sort: State["sort"], find: string): number[] {
+  const { r2, effect } = walks.direction.attributes;
+  const compare = {
+    r2: (a: number, b: number) => r2[b] - r2[a],
+    effect: (a: number, b: number) => Math.abs(effect[b]) - Math.abs(effect[a]),
+    name: (a: number, b: number) => study.names[a].localeCompare(study.names[b], "en", { numeric: true }),
+  };
+  const wanted = spaced(find).trim().toLowerCase();
+  return [...study.names.keys()]
+    .filter((k) => attributeName(study, k).toLowerCase().includes(wanted))
+    .sort(compare[sort]);
+}
+
+function describe(study: Study, { direction, ranges }: Walks, k: number): string {
+  const { effect, low, high, rising, falling } = direction.attributes;
+  return [
+    attributeName(study, k),
+    isZeroShot(study, k) && `Zero-shot: ${quoted(study.attributes[k].prompts)}`,
+    `Mean effect ${signed(effect[k])} (${signed(low[k])} to ${signed(high[k])})`,
+    `Rises in ${percent(rising[k])} of walks, falls in ${percent(falling[k])}`,
+    `Scores from ${fixed(ranges[k][0])} to ${fixed(ranges[k][1])}`,
+  ]
+    .filter(Boolean)
+    .join("\n");
+}
+
+export interface Row {
+  attribute: number;
+  element: HTMLButtonElement;
+  /** Where the number of selected walks goes. */
+  count: HTMLElement;
+}
+
+export function makeRow({ study, store }: Context, walks: Walks, k: number): Row {
+  const { r2, salient } = walks.direction.attributes;
+  const mean = meanValue(study, walks, k);
+  const count = el("span.count");
+  const element = el(
+    "button.row",
+    {
+      ...attributeHandle(store, k),
+      title: describe(study, walks, k),
+      "data-attribute": study.names[k],
+      tabindex: -1,
+    },
+    el("span.name", {}, attributeName(study, k)),
+    el("span.fit", {}, `R² ${fixed(r2[k])}`, count, isZeroShot(study, k) && " · zero-shot"),
+    el(`span.mean.${trend(salient[k])}`, {}, measured(walks, mean)),
+  );
+  return { attribute: k, element, count };
+}
+
+/** Makes the rows one tab stop, within which the arrow keys move. */
+export function moveFocus(event: KeyboardEvent): void {
+  const row = event.target as HTMLElement;
+  const next = {
+    ArrowDown: row.nextElementSibling,
+    ArrowUp: row.previousElementSibling,
+    Home: row.parentElement?.firstElementChild,
+    End: row.parentElement?.lastElementChild,
+  }[event.key];
+  if (!(next instanceof HTMLElement)) return;
+  event.preventDefault();
+  row.tabIndex = -1;
+  next.tabIndex = 0;
+  next.focus();
+}

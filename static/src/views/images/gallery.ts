@@ -1,0 +1,95 @@
+import type { Walks } from "../../data/walks";
+import { changes, memo } from "../../memo";
+import type { Scene } from "../../state/scene";
+import { type State, togglePin } from "../../state/state";
+import { button, menu, setPressed } from "../../ui/controls";
+import { el, fill, setText, setVariables, sizeOf } from "../../ui/dom";
+import { aspectOf, frames } from "../../ui/frames";
+import { attributeName, counted, spaced, walkName, whole } from "../../ui/words";
+import type { Panel } from "../view";
+import { keep, type Ranking, rank } from "./order";
+
+/** The room that an item takes, in CSS pixels: two thumbnails this high at most, over a caption. */
+const THUMBNAIL = 58;
+const CAPTION = 18;
+const GAP = 8;
+
+/** The selected walks, a page at a time, so that only a few sheets are ever loaded. */
+export function mountGallery(host: HTMLElement, { study, store, signal, redraw }: Panel) {
+  let page = 0;
+  const turn = (by: number) => () => {
+    page += by;
+    redraw();
+  };
+  const [back, forward] = [button("‹", turn(-1), "Previous walks"), button("›", turn(1), "Next walks")];
+  const order = menu<State["order"]>(
+    "Order",
+    [
+      ["code", study.walks.source === "seeds" ? "by seed" : "by row"],
+      ["highest", "highest effect"],
+      ["lowest", "lowest effect"],
+      ...study.distances.map(({ name }, p): [number, string] => [p, `most changed: ${spaced(name)}`]),
+    ],
+    (value) => store.set({ order: value }),
+  );
+  const status = el("p.status");
+  const shelf = el("div.shelf");
+  const pager = el("div.segments", {}, back, forward);
+  host.append(
+    el("div.gallery", {}, el("header", {}, status, el("div.tools", {}, order.element, pager)), shelf),
+  );
+
+  const measure = sizeOf(shelf, redraw, signal);
+  const [rankingFor, listFor] = [memo(rank), memo(keep)];
+  const [reranked, relisted, reshelved] = [changes(), changes(), changes()];
+  let items = new Map<number, HTMLElement>();
+
+  function item(walks: Walks, ranking: Ranking, walk: number): HTMLElement {
+    const click = (event: MouseEvent) => store.set(event.shiftKey ? togglePin(store.state, walk) : { walk });
+    const title = `${walkName(study, walk)}. Click to show, Shift-click to pin.`;
+    return el(
+      "button.item",
+      { type: "button", click, title, "data-walk": study.ids[walk] },
+      el("span.thumbnails", {}, ...frames(study, walks, walk, 2)),
+      el("span.label", {}, el("span", {}, walkName(study, walk)), el("span", {}, ranking.caption(walk))),
+    );
+  }
+
+  return ({ walks, state, selection, shown, chosen }: Scene) => {
+    const attribute = state.held ?? walks.direction.subject ?? 0;
+    const ranking = rankingFor(study, walks, state.order, attribute);
+    const among = (selection ?? shown).walks;
+    const list = listFor(ranking.walks, among, study.walks.count);
+    if (reranked(ranking)) items = new Map();
+    if (relisted(list)) page = 0;
+
+    const { width, height } = measure();
+    const thumbnail = walks.pictures ? THUMBNAIL / Math.max(1, Math.sqrt(aspectOf(walks))) : 0;
+    const across = Math.max(
+      1,
+      Math.floor((width + GAP) / (Math.max(100, 2 * thumbnail * aspectOf(walks)) + GAP)),
+    );
+    const room = across * Math.max(1, Math.floor((height + GAP) / (thumbnail + CAPTION + GAP)));
+    page = Math.max(0, Math.min(page, Math.ceil(list.length / room) - 1));
+    const onPage = [...list.subarray(page * room, (page + 1) * room)];
+    if (reshelved(ranking, onPage.join(), across, thumbnail)) {
+      // Items that stay are reused, so their pictures do not blink during a drag.
+      items = new Map(onPage.map((walk) => [walk, items.get(walk) ?? item(walks, ranking, walk)]));
+      fill(shelf, ...items.values());
+      setVariables(shelf, { across, thumbnail: `${thumbnail}px` });
+    }
+    for (const [walk, element] of items) setPressed(element, walk === chosen);
+
+    const range =
+      list.length > room ? `${whole(page * room + 1)}–${whole(page * room + onPage.length)} of ` : "";
+    const which = counted(list.length, selection ? "selected walk" : "walk");
+    const value =
+      typeof state.order === "number"
+        ? "greatest distance"
+        : `${walks.measure} on ${attributeName(study, attribute)}`;
+    setText(status, `${range}${which}${list.length < among.length ? " with pictures" : ""} · ${value}`);
+    back.disabled = page === 0;
+    forward.disabled = (page + 1) * room >= list.length;
+    order.show(state.order);
+  };
+}

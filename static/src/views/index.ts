@@ -1,0 +1,9 @@
+import { attributes } from "./attributes";
+import { distances } from "./distances";
+import { images } from "./images";
+import { projection } from "./projection";
+import { regression } from "./regression";
+import type { View } from "./view";
+
+/** Every view, in the order that the keyboard visits them. */
+export const VIEWS: View[] = [regression, projection, images, attributes, distances];
