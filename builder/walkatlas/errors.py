@@ -1,13 +1,22 @@
 """The one exception type for failures that a user can put right."""
 
-from collections.abc import Iterable
+import warnings
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
 from difflib import get_close_matches
 
 MOST_NAMES_LISTED = 20
 
 
-class WalkatlasError(Exception):
-    """A user's mistake. The message names the file, key or value, and the remedy."""
+class WalkatlasError(ValueError):
+    """A user's mistake. The message names the file, key or value, and the remedy.
+
+    It is a ValueError so that the config's validators can raise it, and have it listed with the others.
+    """
+
+
+class WalkatlasWarning(UserWarning):
+    """Something that is probably a mistake, though the result is what was asked for."""
 
 
 def suggest(name: str, valid: Iterable[str]) -> str:
@@ -20,3 +29,25 @@ def suggest(name: str, valid: Iterable[str]) -> str:
         return "There are none to choose from."
     more = f" and {len(options) - MOST_NAMES_LISTED} more" if len(options) > MOST_NAMES_LISTED else ""
     return f"Choose from: {', '.join(options[:MOST_NAMES_LISTED])}{more}."
+
+
+def warn(message: str) -> None:
+    warnings.warn(message, WalkatlasWarning, stacklevel=2)
+
+
+def listed(problems: list[str], where: str) -> WalkatlasError:
+    """One error that reports every problem found in `where`."""
+    count = "a problem" if len(problems) == 1 else f"{len(problems)} problems"
+    return WalkatlasError("\n  ".join([f"{where} has {count}:", *problems]))
+
+
+@contextmanager
+def file_errors() -> Iterator[None]:
+    """Reports a full disk or a refused folder as something that the user can put right."""
+    try:
+        yield
+    except OSError as error:
+        raise WalkatlasError(
+            f"{error.filename or 'A file'} could not be used: {error.strerror or error}. "
+            "Make room or allow access, or choose another folder."
+        ) from error

@@ -1,0 +1,22 @@
+"""Ways to find a direction. To add a method, write its file and name it in METHODS."""
+
+from walkatlas.directions.arithmetic import Arithmetic
+from walkatlas.directions.base import Method
+from walkatlas.directions.file import FromFile
+from walkatlas.directions.pca import Pca
+from walkatlas.directions.python import FromPython
+from walkatlas.directions.random import Random
+from walkatlas.directions.sefa import Sefa
+from walkatlas.directions.svm import Svm
+from walkatlas.directions.walks import FromWalks
+
+METHODS: dict[str, type[Method]] = {
+    "svm": Svm,
+    "arithmetic": Arithmetic,
+    "sefa": Sefa,
+    "pca": Pca,
+    "random": Random,
+    "file": FromFile,
+    "python": FromPython,
+    "walks": FromWalks,
+}

@@ -2,10 +2,14 @@
 
 from typing import NamedTuple
 
+import numpy as np
 import torch
 from torch import Tensor, nn
 
 from walkatlas.errors import WalkatlasError
+
+MEAN_SAMPLES = 10_000
+MEAN_SEED = 2**32 - 3
 
 
 class Carry(NamedTuple):
@@ -60,13 +64,18 @@ class Generator(nn.Module):
         """Codes [N, z_dim] and class numbers [N] to W [N, L, D]."""
         raise WalkatlasError(f"This generator ({self.architecture}) has no W space. Use generate(z).")
 
+    def estimate_w_avg(self) -> Tensor:
+        """The mean of W [L, D] over seeded codes, with every class equally often."""
+        codes = torch.from_numpy(np.random.RandomState(MEAN_SEED).randn(MEAN_SAMPLES, self.z_dim)).float()
+        parts = torch.arange(MEAN_SAMPLES).split(500)
+        means = [self.map(codes[rows], rows % self.classes if self.classes else None).mean(0) for rows in parts]
+        return torch.stack(means).mean(0)
+
     def controls(self, latent: Tensor, label: Tensor | None = None) -> list[Tensor]:
         """What drives each stage, each [N, width], from W [N, L, D] if there is one and else from Z."""
         raise NotImplementedError
 
-    def stage(
-        self, index: int, x: Tensor | None, skip: Tensor | None, control: Tensor
-    ) -> tuple[Tensor, Tensor | None]:
+    def stage(self, index: int, x: Tensor | None, skip: Tensor | None, control: Tensor) -> tuple[Tensor, Tensor | None]:
         """Runs one stage and returns the next `x` and `skip`, leaving its arguments unchanged."""
         raise NotImplementedError
 
@@ -75,7 +84,11 @@ class Generator(nn.Module):
         raise NotImplementedError
 
     def advance(
-        self, controls: list[Tensor], carry: Carry | None = None, stop: int | None = None, tap: int | None = None
+        self,
+        controls: list[Tensor],
+        carry: Carry | None = None,
+        stop: int | None = None,
+        tap: int | None = None,
     ) -> Carry:
         """Resumes from `carry` until `stop` stages (default: all) have run, pooling stage `tap`'s output.
 

@@ -1,0 +1,1 @@
+"""From arrays to a site, and back. Nothing here imports torch."""

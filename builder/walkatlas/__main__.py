@@ -1,0 +1,3 @@
+from walkatlas.cli import main
+
+main(prog_name="walkatlas")

@@ -1,0 +1,36 @@
+"""A two-dimensional map of the walks."""
+
+import warnings
+
+import numpy as np
+
+NEIGHBOURS = 15
+
+
+def project(features: np.ndarray) -> tuple[np.ndarray, str]:
+    """Positions [N, 2] for the walks' features [N, F], and the name of the method that placed them."""
+    if len(features) <= NEIGHBOURS or len({row.tobytes() for row in features}) <= NEIGHBOURS:
+        return _pca(features), "PCA"
+    return _umap(features), "UMAP"
+
+
+def _umap(features: np.ndarray) -> np.ndarray:
+    # UMAP compiles for most of a minute on first use, so builds that have their layouts never import it.
+    from threadpoolctl import threadpool_limits
+    from umap import UMAP
+
+    # Numba resets the OpenMP thread count that torch shares; leaving this block puts it back.
+    with threadpool_limits(limits=None), warnings.catch_warnings():
+        # It announces that its default layout will change, and either will do.
+        warnings.filterwarnings("ignore", "compatibility_layout", FutureWarning)
+        return UMAP(n_neighbors=NEIGHBOURS, random_state=0, n_jobs=1).fit_transform(features)
+
+
+def _pca(features: np.ndarray) -> np.ndarray:
+    positions = np.zeros((len(features), 2), np.float32)
+    if np.ptp(features, axis=0).any():
+        from sklearn.decomposition import PCA
+
+        count = min(2, *features.shape)
+        positions[:, :count] = PCA(count, random_state=0).fit_transform(features)
+    return positions

@@ -1,0 +1,97 @@
+"""What a direction does, in a few figures."""
+
+from typing import Any, NamedTuple
+
+import numpy as np
+from scipy.special import stdtrit
+
+from walkatlas.analysis.fits import Fits, ratio
+
+RESAMPLES = 1000
+ALPHA = 0.05
+LARGEST = 3
+"""A walk is informative when the subject is among this many of its largest effects."""
+
+
+class Thresholds(NamedTuple):
+    r2: float = 0.8
+    effect: float = 0.25
+
+
+def attributes_moved(effects: np.ndarray) -> np.ndarray:
+    """(Σe²)² / Σe⁴ over the last axis: the number of attributes that share the change."""
+    return ratio(np.square(effects).sum(-1) ** 2, (effects**4).sum(-1))
+
+
+def unit(rows: np.ndarray) -> np.ndarray:
+    return ratio(rows, np.linalg.norm(rows, axis=-1, keepdims=True))
+
+
+def mean_interval(values: np.ndarray, comparisons: int) -> tuple[np.ndarray, np.ndarray]:
+    """Student's interval for the mean of values [N, K], Bonferroni-corrected.
+
+    A bootstrap would need far more resamples to reach into tails this thin.
+    """
+    count, mean = len(values), values.mean(0)
+    if count < 2:
+        return np.full_like(mean, -np.inf), np.full_like(mean, np.inf)
+    half = stdtrit(count - 1, 1 - ALPHA / (2 * comparisons)) * values.std(0, ddof=1) / np.sqrt(count)
+    return mean - half, mean + half
+
+
+def resampled_means(values: np.ndarray) -> np.ndarray:
+    """The means [1 + RESAMPLES, C] of values [N, C]: first as observed, then over seeded resamples of walks."""
+    count, random = len(values), np.random.default_rng(0)
+    means = [values.mean(0)]
+    for _ in range(RESAMPLES // 50):
+        draws = [np.bincount(row, minlength=count) for row in random.integers(count, size=(50, count))]
+        means.extend(np.stack(draws).astype(np.float64) @ values / count)
+    return np.stack(means)
+
+
+def _estimate(values: np.ndarray) -> dict[str, float]:
+    low, high = np.quantile(values[1:], [ALPHA / 2, 1 - ALPHA / 2])
+    return {"value": float(values[0]), "low": float(low), "high": float(high)}
+
+
+def summarise(fits: Fits, target: int | None, correlations: np.ndarray, thresholds: Thresholds) -> dict[str, Any]:
+    """The `lead`, `subject`, `summary` and `attributes` of a direction, as the bundle's index holds them."""
+    effects, size = fits.effect, np.abs(fits.effect)
+    count = effects.shape[1]
+    mean = effects.mean(0)
+    trend = np.sign(effects) * ((fits.r2 >= thresholds.r2) & (size >= thresholds.effect))
+    rising, falling = (trend > 0).mean(0), (trend < 0).mean(0)
+
+    lead = int(np.abs(mean).argmax()) if mean.any() else None
+    subject = lead if target is None else target
+    column = subject or 0  # With no subject every mean effect is 0, so any column gives the same zeros.
+    trending = (trend[:, column] == np.sign(mean[column])) & (mean[column] != 0)
+    informative = ((size > size[:, [column]]).sum(1) < LARGEST) & (size[:, column] > 0)
+    means = resampled_means(np.column_stack([effects, unit(effects), trending, informative]))
+    e, units = means[:, :count], means[:, count : 2 * count]
+
+    low, high = mean_interval(effects, count)
+    side_effect = ((low > 0) | (high < 0)) & (np.abs(mean) >= thresholds.effect) & (np.arange(count) != subject)
+    per_attribute = {
+        "effect": mean,
+        "low": low,
+        "high": high,
+        "r2": fits.r2.mean(0),
+        "rising": rising,
+        "falling": falling,
+        "salient": (rising >= 0.5).astype(int) - (falling >= 0.5),
+        "side_effect": side_effect,
+    }
+    return {
+        "lead": lead,
+        "subject": subject,
+        "summary": {
+            "target_effect": _estimate(e[:, column]),
+            "trending": _estimate(means[:, -2]),
+            "attributes_moved": _estimate(attributes_moved(e)),
+            "consistency": _estimate((units * unit(e)).sum(1)),
+            "informativeness": _estimate(means[:, -1]),
+            "expected_moved": 0.0 if subject is None else float(attributes_moved(correlations[subject])),
+        },
+        "attributes": {name: values.tolist() for name, values in per_attribute.items()},
+    }

@@ -1,0 +1,20 @@
+"""Numbers out of a user's data file."""
+
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+import torch
+
+from walkatlas.errors import WalkatlasError
+
+
+def as_array(value: Any, path: Path) -> np.ndarray:
+    """A tensor or array that was read from `path`, as finite float64."""
+    if isinstance(value, torch.Tensor) and not value.is_complex():
+        value = value.detach().double().numpy()
+    if not isinstance(value, np.ndarray) or value.dtype.kind not in "fiu" or not value.size or not value.ndim:
+        raise WalkatlasError(f"{path} holds {type(value).__name__} where an array of numbers was expected.")
+    if not np.isfinite(value).all():
+        raise WalkatlasError(f"{path} holds values that are not finite (NaN or infinity).")
+    return value.astype(np.float64)

@@ -1,0 +1,75 @@
+"""The names of a study's attributes, when several scorers may each have their own."""
+
+import re
+from collections import Counter, defaultdict
+from collections.abc import Iterable, Sequence
+from itertools import combinations
+from typing import NamedTuple
+
+from walkatlas.errors import WalkatlasError, suggest
+
+
+def fold(name: str) -> str:
+    """The form in which names are compared: "No_Beard" and "no beard" are one name."""
+    return re.sub(r"[\s_]+", " ", name).strip().casefold()
+
+
+class Attribute(NamedTuple):
+    name: str
+    label: str
+    """The name, followed by its scorer's where the site shows two of that name."""
+    scorer: int
+    column: int
+    """Its position among the scores of all scorers, in their order."""
+    role: str
+
+
+class Attributes:
+    def __init__(self, scorers: Sequence[tuple[str, str, Sequence[str]]]) -> None:
+        """From each scorer's name, role and attribute names."""
+        self.scorers = [name for name, _, _ in scorers]
+        shown = Counter(fold(name) for _, role, names in scorers if role != "train" for name in names)
+        self.all: list[Attribute] = []
+        for position, (scorer, role, names) in enumerate(scorers):
+            own = Counter(map(fold, names))
+            for name in names:
+                alone = role != "train" and shown[fold(name)] == own[fold(name)]
+                label = name if alone else f"{name} ({scorer})"
+                self.all.append(Attribute(name, label, position, len(self.all), role))
+        self.shown = [attribute for attribute in self.all if attribute.role != "train"]
+
+    def judged(self, name: str) -> Attribute:
+        """The attribute called `name` among those that the site shows."""
+        return self._one(name, self.shown)
+
+    def either(self, name: str) -> Attribute:
+        """The attribute called `name` that the site shows or, if there is none, that is kept for training."""
+        return self._one(name, self._matches(name, self.shown) or self.all)
+
+    def trained(self, name: str) -> Attribute:
+        """The attribute called `name`, from a scorer kept for training if one has it."""
+        kept = self._matches(name, (attribute for attribute in self.all if attribute.role == "train"))
+        allowed = [attribute for attribute in self.all if attribute.role != "judge"]
+        if not self._matches(name, allowed) and self._matches(name, self.all):
+            raise WalkatlasError(f'only a scorer with role = "judge" has "{name}". Give it role = "both".')
+        return self._one(name, kept or allowed)
+
+    def pairs(self) -> list[tuple[Attribute, Attribute]]:
+        """Attributes of the same name from different scorers."""
+        by_name = defaultdict(list)
+        for attribute in self.all:
+            by_name[fold(attribute.name)].append(attribute)
+        return [(a, b) for same in by_name.values() for a, b in combinations(same, 2) if a.scorer != b.scorer]
+
+    def _matches(self, name: str, among: Iterable[Attribute]) -> list[Attribute]:
+        found = [a for a in among if fold(name) in (fold(a.name), fold(f"{a.name} ({self.scorers[a.scorer]})"))]
+        return [attribute for attribute in found if attribute.label == name] or found
+
+    def _one(self, name: str, among: list[Attribute]) -> Attribute:
+        found = self._matches(name, among)
+        if not found:
+            raise WalkatlasError(f'there is no attribute "{name}". {suggest(name, (a.label for a in among))}')
+        if len(found) > 1:
+            options = " or ".join(f'"{attribute.name} ({self.scorers[attribute.scorer]})"' for attribute in found)
+            raise WalkatlasError(f'more than one attribute is called "{name}". Write {options}.')
+        return found[0]

@@ -1,0 +1,110 @@
+"""The commands. Each is a thin wrapper, and imports its work only when run."""
+
+import warnings
+from pathlib import Path
+from typing import Any
+
+import click
+
+from walkatlas.errors import WalkatlasError, WalkatlasWarning, file_errors
+
+PATH = click.Path(path_type=Path)
+EXAMPLES = ("landscapes", "ffhq", "scenes", "places")
+
+cache_option = click.option(
+    "--cache", type=PATH, help="The cache folder. Default: WALKATLAS_CACHE, or your user cache."
+)
+device_option = click.option("--device", help="cpu, cuda, cuda:1, mps… Default: CUDA when there is one.")
+
+
+class Commands(click.Group):
+    def invoke(self, ctx: click.Context) -> Any:
+        usual = warnings.showwarning
+
+        def show(message: Warning | str, category: type[Warning], *rest: Any) -> None:
+            if issubclass(category, WalkatlasWarning):
+                click.secho(f"Warning: {message}", err=True, fg="yellow")
+            else:
+                usual(message, category, *rest)
+
+        try:
+            with warnings.catch_warnings(), file_errors():
+                warnings.showwarning = show  # type: ignore[assignment]
+                return super().invoke(ctx)
+        except WalkatlasError as error:
+            raise click.ClickException(str(error)) from None
+
+
+@click.group(cls=Commands, context_settings={"help_option_names": ["-h", "--help"]})
+@click.version_option(package_name="walkatlas")
+def main() -> None:
+    """Turn an image generator and its latent directions into a site that shows what each direction does.
+
+    \b
+    To see an example:
+      walkatlas init study
+      walkatlas build study --open
+    """
+
+
+@main.command()
+@click.argument("dir", type=PATH)
+@click.option("--example", type=click.Choice(EXAMPLES, case_sensitive=False), default=EXAMPLES[0], show_default=True,
+              help="landscapes comes with its models; the others name a published model to download.")  # fmt: skip
+def init(dir: Path, example: str) -> None:
+    """Start a study in DIR, with a commented walkatlas.toml."""
+    from walkatlas.starters import write_starter
+
+    write_starter(dir, example)
+    click.echo(f"Wrote {dir / 'walkatlas.toml'}. Next: walkatlas build {dir} --open")
+
+
+@main.command()
+@click.argument("dir", type=PATH, default=".")
+@click.option("--out", type=PATH, help="The site's folder. Default: DIR/public.")
+@cache_option
+@device_option
+@click.option("--batch", type=click.IntRange(min=1), help="Frames rendered at once. Default: chosen for the device.")
+@click.option("--dry-run", is_flag=True, help="Check the study and estimate frames, time and size; write no site.")
+@click.option("--open", "show", is_flag=True, help="Open the site in a browser.")
+def build(dir: Path, out: Path | None, show: bool, **options: Any) -> None:
+    """Build the study whose walkatlas.toml is in DIR."""
+    import webbrowser
+
+    from walkatlas.build import build
+
+    site = build(dir, out, **options)
+    if show and not options["dry_run"]:
+        webbrowser.open((site / "index.html").resolve().as_uri())
+
+
+@main.command()
+@click.argument("file")
+@click.option("--sheet", type=PATH, help="Write a contact sheet of numbered seeds to this .png, .jpg or .webp file.")
+@click.option("--seeds", default="0-47", show_default=True, help="The sheet's seeds, such as 0-47 or 3,8,100-110.")
+@click.option("--class", "classes", multiple=True, help="The sheet's class, as in walks.classes. May be repeated.")
+@click.option("--truncation", type=click.FloatRange(0, 2, min_open=True), help="Default: as in a build.")
+@cache_option
+@device_option
+def inspect(file: str, **options: Any) -> None:
+    """Say what FILE is: a checkpoint (a path or URL), a direction file, or a study's folder.
+
+    \b
+    To choose seeds for vector arithmetic:
+      walkatlas inspect ffhq.pkl --sheet seeds.png --seeds 0-99
+    """
+    from walkatlas.inspection import inspect
+
+    click.echo(inspect(file, **options))
+
+
+@main.command()
+@click.argument("site", type=PATH)
+@click.option("--out", type=PATH, required=True, help="The folder for the CSV files.")
+def export(site: Path, out: Path) -> None:
+    """Write the numbers of the built SITE as CSV files."""
+    from walkatlas.publish.export import export
+    from walkatlas.publish.site import open_site
+
+    for path in export(open_site(site), out):
+        click.echo(path)

@@ -1,0 +1,39 @@
+"""Where the networks run, and in which process."""
+
+import os
+from collections.abc import Iterator
+from contextlib import contextmanager
+
+import torch
+
+from walkatlas.errors import WalkatlasError
+
+
+def choose_device(name: str | None) -> torch.device:
+    """Default: CUDA when there is one. Under torchrun, each process takes its own GPU."""
+    name = (name or ("cuda" if torch.cuda.is_available() else "cpu")).lower()
+    if name == "cuda" and torch.cuda.is_available():
+        name = f"cuda:{int(os.environ.get('LOCAL_RANK', 0)) % torch.cuda.device_count()}"
+    try:
+        device = torch.device(name)
+        torch.zeros(1, device=device).item()
+    except Exception:
+        usable = ["cpu", *(f"cuda:{number}" for number in range(torch.cuda.device_count()))]
+        raise WalkatlasError(f'torch cannot use the device "{name}" here. Choose from: {", ".join(usable)}.') from None
+    if device.type == "cuda":
+        torch.cuda.set_device(device)
+    return device
+
+
+def process_rank() -> tuple[int, int]:
+    """This process's number and the number of processes, as torchrun sets them."""
+    if "TORCHELASTIC_RUN_ID" not in os.environ:
+        return 0, 1
+    return int(os.environ["RANK"]), int(os.environ["WORLD_SIZE"])
+
+
+@contextmanager
+def exact_arithmetic() -> Iterator[None]:
+    """No gradients, and true float32: by default CUDA's convolutions round their inputs to ten bits."""
+    with torch.no_grad(), torch.backends.cudnn.flags(enabled=True, benchmark=True, allow_tf32=False):
+        yield

@@ -1,0 +1,96 @@
+"""What every direction method provides."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from typing import Annotated, Any, ClassVar, Literal, Self
+
+import numpy as np
+from pydantic import BeforeValidator, Field, model_validator
+from torch import Tensor
+
+from walkatlas.errors import WalkatlasError
+from walkatlas.render.codes import Codes
+from walkatlas.render.spaces import Space
+from walkatlas.schema import Folded, Judged, Name, Numbers, Section
+from walkatlas.study.settings import Centre, Extent
+from walkatlas.study.study import Study
+
+Path = Callable[[Codes, Tensor, float], Tensor]
+
+
+@dataclass
+class Found:
+    """A method's result, before flipping, `layers` and `orthogonal_to`."""
+
+    space: Space
+    origin: str
+    """A sentence for the page on how it was found."""
+    vector: np.ndarray | None = None
+    """[1, D], or [L, D] for a direction in W+, of any length."""
+    path: Path | None = None
+    """In place of a vector: from codes, their points [N, R, D] and t to the moved points."""
+    training: dict[str, Any] | None = None
+    target: str | None = None
+    """The target where the author declares none."""
+
+
+class Method(Section):
+    name: Name
+    method: Annotated[str, Folded]
+    space: str | None = Field(None, coerce_numbers_to_str=True)
+    """`z`, `w`, `s` (style space) or a layer's name. Default: W where there is one."""
+    target: Judged | None = None
+    """The attribute that the direction is meant to change."""
+    layers: Numbers | None = None
+    """The rows of W to edit. Default: all."""
+    orthogonal_to: Annotated[list[Name], BeforeValidator(lambda v: [v] if isinstance(v, str) else v)] = Field(
+        default_factory=list
+    )
+    """Directions whose span is removed from this one."""
+    extent: Extent | None = None
+    """In place of `walks.extent`."""
+    centre: Centre | None = None
+    """In place of `walks.centre`."""
+    unit: Annotated[Literal["sigma", "raw"], Folded] = "sigma"
+    """`raw` counts steps in code units, not in σ."""
+    flip: bool = False
+    """Walk the other way."""
+
+    unsupervised: ClassVar[bool] = False
+
+    def names(self) -> list[str]:
+        """The name of each direction that this entry gives."""
+        return [self.name]
+
+    def flips(self) -> list[bool]:
+        return [self.flip]
+
+    def steps(self, study: Study) -> np.ndarray:
+        """t [T], exactly symmetric, so that an odd number of steps passes through 0."""
+        count = study.walks.steps
+        return (2 * np.arange(count) - (count - 1)) / (count - 1) * (self.extent or study.walks.extent)
+
+    def check(self, study: Study) -> Space:
+        """Raises for any mistake that can be found without rendering, and returns the space to walk in."""
+        return study.model.space(self.space, self.layers)
+
+    def find(self, study: Study, space: Space) -> list[Found]:
+        """One result for each of `names`."""
+        raise NotImplementedError
+
+
+class PathMethod(Method):
+    """A method that gives whole walks, and no vector to scale, centre or project."""
+
+    @model_validator(mode="after")
+    def _no_vector(self) -> Self:
+        if stray := self.model_fields_set & {"orthogonal_to", "centre"}:
+            raise WalkatlasError(
+                f'{min(stray)} needs a vector, and method = "{self.method}" gives whole walks. Remove it.'
+            )
+        return self
+
+
+def describe(space: Space) -> str:
+    """The space's name within a sentence."""
+    return {"z": "Z", "w": "W", "s": "style space"}.get(space.name, f"the activations of layer {space.name}")

@@ -1,0 +1,108 @@
+"""A direction that was found elsewhere."""
+
+import re
+
+import numpy as np
+from pydantic import Field
+
+from walkatlas.directions.base import Found, Method, describe
+from walkatlas.directions.formats import DirectionFile, read_directions, repeats
+from walkatlas.errors import WalkatlasError, warn
+from walkatlas.render.spaces import Space
+from walkatlas.schema import File
+from walkatlas.study.study import Study
+
+
+class FromFile(Method):
+    path: File
+    """A .npy, .npz, .pt, .pkl or .safetensors file. `space` is required unless the file records it; `w+` says
+    that its rows are the layers of one direction."""
+    index: int | None = Field(None, ge=0)
+    """Which of the file's directions, counting from 0."""
+
+    def check(self, study: Study) -> Space:
+        file, generator = read_directions(self.path), study.model.generator
+        declared = "w" if self._per_layer else self.space
+        if declared and file.space and declared.lower() != file.space:
+            raise WalkatlasError(
+                f'{self.path.name} records its space as {file.space.upper()}, not "{self.space}". Remove space.'
+            )
+        # InterFaceGAN marks its boundaries in W by their names alone.
+        named = (
+            None
+            if not re.match(r"(pggan|stylegan)_.*boundary", self.path.name)
+            else "w"
+            if "_w_" in self.path.name
+            else "z"
+        )
+        if not (name := declared or file.space):
+            hint = f' Its name suggests space = "{named}".' if named else ""
+            raise WalkatlasError(
+                f'{self.path.name} does not record its space. Add space = "z", "w", "s" or a layer\'s name.{hint}'
+            )
+        if named and named != name.lower():
+            warn(f'The name {self.path.name} suggests space = "{named}", but "{self.name}" has "{name}".')
+        layers = self.layers or (file.layers if generator.num_ws or (file.layers and file.layers[0]) else None)
+        if not self.layers and layers and max(layers) >= generator.num_ws:
+            raise WalkatlasError(
+                f"{self.path.name} edits layers {min(layers)} to {max(layers)}, and the generator has "
+                f"{generator.num_ws} layers of W. The file probably belongs to another model; if not, set layers."
+            )
+        space = study.model.space(name, layers)
+        self._vector(file, space)
+        return space
+
+    def find(self, study: Study, space: Space) -> list[Found]:
+        which = "" if self.index is None else f", number {self.index}"
+        origin = f"Read from {self.path.name}{which}, as a direction in {describe(space)}."
+        return [Found(space, origin, self._vector(read_directions(self.path), space))]
+
+    @property
+    def _per_layer(self) -> bool:
+        return (self.space or "").lower() == "w+"
+
+    def _vector(self, file: DirectionFile, space: Space) -> np.ndarray:
+        """The chosen direction, [1, D] or [L, D]."""
+        name, layers = self.path.name, space.model.generator.num_ws
+        directions = self._stack(file.array, space)
+        if self.index is None and len(directions) > 1:
+            either = (
+                ' or, if its rows are the layers of one direction, space = "w+"'
+                if file.array.ndim == 2 and space.name == "w"
+                else ""
+            )
+            counts = f" The generator has {layers} layers." if either else ""
+            raise WalkatlasError(
+                f"{name} holds {len(directions)} directions. Set index = 0 to {len(directions) - 1}{either}.{counts}"
+            )
+        if (self.index or 0) >= len(directions):
+            raise WalkatlasError(f"{name} has no index {self.index}: it holds {len(directions)}, counted from 0.")
+        vector = directions[self.index or 0]
+        if len(vector) > 1 and space.name != "w":
+            raise WalkatlasError(
+                f'{name} has {len(vector)} rows, as a direction in W+ has, but space is "{space.name}".'
+            )
+        if len(vector) not in (1, layers):
+            raise WalkatlasError(
+                f"{name} has {len(vector)} layers, and the generator has {layers}. The file probably belongs to "
+                "another model; if not, save one of its rows alone."
+            )
+        if not vector.any():
+            raise WalkatlasError(f"{name} is all zeros, so there is nowhere to walk.")
+        return vector[:1] if repeats(vector) else vector
+
+    def _stack(self, array: np.ndarray, space: Space) -> np.ndarray:
+        """The file's directions [C, R, D]."""
+        size = space.size
+        if array.size == size:
+            return array.reshape(1, 1, size)
+        if space.name == "w" and array.size == array.shape[-1] and array.size % size == 0:
+            return array.reshape(1, -1, size)
+        if array.shape[-1] != size or array.ndim > 3:
+            raise WalkatlasError(
+                f"{self.path.name} has shape {list(array.shape)}, but {describe(space)} has {size} dimensions here. "
+                "The file probably belongs to another model or another space."
+            )
+        if array.ndim == 3:
+            return array
+        return array[None] if self._per_layer or (self.index is None and repeats(array)) else array[:, None]

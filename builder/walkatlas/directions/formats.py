@@ -1,0 +1,59 @@
+"""The layouts in which direction files are published."""
+
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+
+from walkatlas.arrays import as_array
+from walkatlas.checkpoints.files import read
+from walkatlas.errors import WalkatlasError
+
+
+@dataclass
+class DirectionFile:
+    format: str
+    array: np.ndarray
+    """As stored, or [C, 1, D] where the format says that it holds C separate directions."""
+    space: str | None = None
+    layers: list[int] | None = None
+
+
+def _separate(array: np.ndarray) -> np.ndarray:
+    return array.reshape(len(array), 1, -1)
+
+
+def _ganspace_edit(content: dict[str, Any], path: Path) -> DirectionFile:
+    if content.get("edit_type", "latent") != "latent":
+        raise WalkatlasError(f"{path} is a GANSpace edit of type {content['edit_type']!r}. Export it as a latent edit.")
+    start, stop, sigma = content.get("edit_start"), content.get("edit_end"), content.get("sigma_range", 1)
+    if not (isinstance(start, int | np.integer) and isinstance(stop, int | np.integer) and 0 <= start < stop < 1000):
+        raise WalkatlasError(f"{path} is a GANSpace edit whose edit_start and edit_end are not a range of layers.")
+    # The slider's signed setting is what the edit's name describes.
+    sign = -1 if isinstance(sigma, int | float | np.number) and float(sigma) < 0 else 1
+    vector = sign * as_array(content["lat_comp"], path).reshape(1, 1, -1)
+    return DirectionFile("GANSpace edit", vector, str(content["latent_space"]).lower(), list(range(start, stop)))
+
+
+def read_directions(path: Path) -> DirectionFile:
+    content = read(path)
+    if not isinstance(content, dict):
+        return DirectionFile("array", as_array(content, path))
+    if "lat_comp" in content and "latent_space" in content:
+        return _ganspace_edit(content, path)
+    if "lat_comp" in content:
+        return DirectionFile("GANSpace components", _separate(as_array(content["lat_comp"], path)))
+    if "comp" in content and "std" in content:
+        return DirectionFile("e4e principal components", _separate(as_array(content["comp"], path)), "w")
+    if "eigvec" in content:
+        return DirectionFile("rosinality factors", _separate(as_array(content["eigvec"], path).T), "w")
+    if len(content) == 1:
+        return DirectionFile("array", as_array(next(iter(content.values())), path))
+    keys = ", ".join(map(str, list(content)[:6]))
+    raise WalkatlasError(f"{path} is in no known layout (its keys: {keys}). Save the direction alone, with numpy.save.")
+
+
+def repeats(rows: np.ndarray) -> bool:
+    """Whether rows [R, D] are one row over and over, as in most 18×512 collections."""
+    return np.allclose(rows, rows[0], rtol=0, atol=1e-6 * np.abs(rows).max())

@@ -1,0 +1,25 @@
+"""A random direction, to show what chance looks like."""
+
+import zlib
+
+import numpy as np
+
+from walkatlas.directions.base import Found, Method, describe
+from walkatlas.render.spaces import Space
+from walkatlas.schema import Seed
+from walkatlas.study.study import Study
+
+STREAM = 1
+"""Keeps these draws apart from any code's: a direction equal to a walked code would not be random to it."""
+
+
+class Random(Method):
+    seed: Seed | None = None
+    """Default: taken from the name, so that two random directions differ whatever their order."""
+
+    unsupervised = True
+
+    def find(self, study: Study, space: Space) -> list[Found]:
+        seed = zlib.crc32(self.name.encode()) >> 1 if self.seed is None else self.seed
+        vector = np.random.default_rng([STREAM, seed]).standard_normal((1, space.size))
+        return [Found(space, f"Drawn at random in {describe(space)}, with seed {seed}.", vector)]

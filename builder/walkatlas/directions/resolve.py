@@ -1,0 +1,135 @@
+"""From the config's entries to directions that are ready to walk."""
+
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+from dataclasses import dataclass
+from graphlib import CycleError, TopologicalSorter
+from typing import Any
+
+import numpy as np
+
+from walkatlas.attributes import fold
+from walkatlas.directions.base import Found, Method, describe
+from walkatlas.directions.vectors import normalise, orthogonalise, restrict, straight
+from walkatlas.errors import WalkatlasError, listed, suggest
+from walkatlas.render.edits import Curved, Edit, Straight
+from walkatlas.render.spaces import Space
+from walkatlas.study.study import Study
+
+MOST_DIRECTIONS = 1000
+
+
+@dataclass
+class Direction:
+    name: str
+    edit: Edit
+    t: np.ndarray
+    about: dict[str, Any]
+    """The keys of its entry in the bundle's index that say what it is."""
+
+
+def dependency_order(entries: Sequence[Method]) -> list[int]:
+    """Positions in `entries`, each after those it is made orthogonal to. Checks the names as it goes."""
+    names = [(name, at) for at, entry in enumerate(entries) for name in entry.names()]
+    if len(names) > MOST_DIRECTIONS:
+        raise WalkatlasError(f"there are {len(names)} directions, and the limit is {MOST_DIRECTIONS}.")
+    owners: dict[str, int] = {}
+    problems = []
+    for name, at in names:
+        if fold(name) in owners:
+            problems.append(f'two are called "{name}". Rename one.')
+        owners[fold(name)] = at
+    for entry in entries:
+        for other in entry.orthogonal_to:
+            if fold(other) not in owners:
+                hint = suggest(other, (name for name, _ in names))
+                problems.append(f'"{entry.name}" is orthogonal_to "{other}", and no direction has that name. {hint}')
+    if problems:
+        raise WalkatlasError(" ".join(problems))
+    needs = {at: [owners[fold(other)] for other in entry.orthogonal_to] for at, entry in enumerate(entries)}
+    try:
+        return list(TopologicalSorter(needs).static_order())
+    except CycleError as error:
+        circle = " → ".join(f'"{entries[at].name}"' for at in error.args[1])
+        raise WalkatlasError(f"orthogonal_to leads back to itself ({circle}). Remove one link.") from None
+
+
+def check_directions(study: Study, entries: Sequence[Method]) -> list[Space]:
+    """Each entry's space, after reporting all the mistakes that can be found without rendering."""
+    problems: list[str] = []
+    spaces: dict[str, Space] = {}
+    for entry in (entries[at] for at in dependency_order(entries)):
+        try:
+            space = entry.check(study)
+            spaces |= dict.fromkeys(map(fold, entry.names()), space)
+            if study.given is not None:
+                space.locate(study.model.batch(study.given[:1]))
+            for other in entry.orthogonal_to:
+                if (theirs := spaces.get(fold(other), space)).name != space.name:
+                    raise WalkatlasError(
+                        f'it is in {describe(space)} and "{other}" in {describe(theirs)}. orthogonal_to needs one space.'
+                    )
+        except WalkatlasError as error:
+            problems.append(f'direction "{entry.name}": {error}')
+    if problems:
+        raise listed(problems, "walkatlas.toml")
+    return [spaces[fold(entry.names()[0])] for entry in entries]
+
+
+@contextmanager
+def _about(name: str) -> Iterator[None]:
+    try:
+        yield
+    except WalkatlasError as error:
+        raise WalkatlasError(f'Direction "{name}": {error}') from error
+
+
+def find_directions(study: Study, entries: Sequence[Method], spaces: Sequence[Space]) -> list[Direction]:
+    directions: dict[str, Direction] = {}
+    for at in dependency_order(entries):
+        entry = entries[at]
+        with _about(entry.name):
+            results = entry.find(study, spaces[at])
+        for name, flip, found in zip(entry.names(), entry.flips(), results, strict=True):
+            with _about(name):
+                others = [directions[fold(other)] for other in entry.orthogonal_to]
+                directions[fold(name)] = _finish(study, entry, name, -1 if flip else 1, found, others)
+    return [directions[fold(name)] for entry in entries for name in entry.names()]
+
+
+def _finish(study: Study, entry: Method, name: str, sign: int, found: Found, others: list[Direction]) -> Direction:
+    space, centre, unit = found.space, entry.centre or study.walks.centre, entry.unit
+    cosines: Sequence[float] = ()
+    edit: Edit
+    if found.vector is None:
+        assert found.path is not None
+        edit, centre, unit, rows = Curved(space, found.path, sign), "code", "raw", 1
+        unit = entry.unit if "unit" in entry.model_fields_set else unit
+    else:
+        stack = np.broadcast_arrays(sign * found.vector, *map(_vector, others))
+        own, *conditions = (restrict(np.asarray(vector, np.float64), space) for vector in stack)
+        own = normalise(own, "it is zero in every layer that is edited, so there is nowhere to walk.")
+        if conditions:
+            own, cosines = orthogonalise(own, conditions)  # type: ignore[assignment]
+        edit, rows = straight(study, space, own, unit, centre), len(own)
+    attributes, target = study.panel.attributes, entry.target or found.target
+    about = {
+        "name": name,
+        "method": entry.method,
+        "origin": found.origin + (" Flipped." if sign < 0 else ""),
+        "unsupervised": entry.unsupervised and target is None,
+        "space": "w+" if rows > 1 else space.name,
+        "layers": space.layers,
+        "centre": centre,
+        "unit": unit,
+        "orthogonal_to": [{"name": o.name, "cosine": float(c)} for o, c in zip(others, cosines, strict=True)],
+        "training": found.training,
+        "target": None if target is None else attributes.shown.index(attributes.judged(target)),
+    }
+    return Direction(name, edit, entry.steps(study), about)
+
+
+def _vector(direction: Direction) -> np.ndarray:
+    if not isinstance(direction.edit, Straight):
+        raise WalkatlasError(f'"{direction.name}" is a path with no one vector to be orthogonal to.')
+    return direction.edit.vector

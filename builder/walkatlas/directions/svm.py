@@ -1,0 +1,151 @@
+"""The normal of a linear SVM between high and low scores (InterFaceGAN, Shen et al. 2020), or the author's labels."""
+
+from typing import Annotated, Self
+
+import numpy as np
+from pydantic import AfterValidator, ValidationInfo, model_validator
+
+from walkatlas.analysis.fits import spread
+from walkatlas.attributes import fold
+from walkatlas.cache import Arrays
+from walkatlas.directions.base import Found, Method, describe
+from walkatlas.directions.labels import read_labels
+from walkatlas.errors import WalkatlasError
+from walkatlas.render.spaces import Space
+from walkatlas.schema import File, Name, Seed, reading
+from walkatlas.study.study import Study
+
+LEAST_SIDE = 3
+FIGURES = ("precision", "recall", "f1", "accuracy")
+
+
+def sides(values: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+    """Positions of the high and the low side: all of a two-valued column, else its top and bottom 20%."""
+    if len(np.unique(values)) == 2:
+        return np.flatnonzero(values == values.max()), np.flatnonzero(values == values.min())
+    order, count = np.argsort(values, kind="stable"), max(1, len(values) // 5)
+    low, high = order[:count], order[-count:]
+    if values[high[0]] == values[low[-1]]:
+        # One value fills the middle and reaches into both ends. It belongs to the side with less else.
+        tied = values[low[-1]]
+        if (values > tied).sum() >= (values < tied).sum():
+            high = high[values[high] > tied]
+        else:
+            low = low[values[low] < tied]
+    return np.sort(high), np.sort(low)
+
+
+def separate(high: np.ndarray, low: np.ndarray, seed: int) -> Arrays:
+    """The normal [1, D] towards points `high`, and its FIGURES on a held-out fifth of each side."""
+    from sklearn.metrics import accuracy_score, precision_recall_fscore_support
+    from sklearn.svm import SVC
+
+    points, labels = np.concatenate([high, low]).astype(np.float64), np.repeat([1, 0], [len(high), len(low)])
+    random = np.random.default_rng(seed)
+    held = np.concatenate([random.permutation(len(side)) < max(1, round(len(side) / 5)) for side in (high, low)])
+    # Centring changes no result, and the solver converges far sooner.
+    points -= points.mean(0)
+    train = points[~held]
+    svm = SVC(C=1, kernel="precomputed").fit(train @ train.T, labels[~held])
+    normal = svm.dual_coef_ @ train[svm.support_]
+    guessed = (points[held] @ normal[0] + svm.intercept_ > 0).astype(int)
+    figures = precision_recall_fscore_support(labels[held], guessed, average="binary", zero_division=0)[:3]
+    return {"vector": normal, "figures": np.array([*figures, accuracy_score(labels[held], guessed)])}
+
+
+def _trained(name: str, info: ValidationInfo) -> str:
+    attributes = reading(info).attributes
+    return attributes.trained(name).label if attributes else name
+
+
+class Svm(Method):
+    attribute: Annotated[str, AfterValidator(_trained)] | None = None
+    """The score whose top and bottom 20% of the population are separated. It is also the default `target`."""
+    labels: File | None = None
+    """In place of `attribute`: a CSV or TSV file with a `seed` column and the author's own labels."""
+    column: Name | None = None
+    """The column of `labels` to use. Default: the only one besides `seed`, or else the direction's name."""
+    seed: Seed = 0
+    """Chooses the held-out fifth."""
+
+    @model_validator(mode="after")
+    def _one_source(self) -> Self:
+        if (self.attribute is None) == (self.labels is None):
+            raise WalkatlasError('give either attribute = "name" or labels = "file.csv".')
+        if self.column and not self.labels:
+            raise WalkatlasError("column goes with labels. Remove it.")
+        return self
+
+    def check(self, study: Study) -> Space:
+        if self.labels:
+            labels = read_labels(self.labels, self.column, self.name)
+            _enough(labels.values, f'the column "{labels.column}" of {self.labels.name}')
+        return super().check(study)
+
+    def find(self, study: Study, space: Space) -> list[Found]:
+        return [self._from_labels(study, space) if self.labels else self._from_scores(study, space)]
+
+    def _from_scores(self, study: Study, space: Space) -> Found:
+        assert self.attribute is not None
+        attributes = study.panel.attributes
+        attribute = attributes.trained(self.attribute)
+        high, low = _enough(study.population.scores[:, attribute.column], f"the score {attribute.label}")
+
+        def compute() -> Arrays:
+            points = study.points(space).mean(1)
+            return separate(points[high], points[low], self.seed)
+
+        result = study.cache.remember(("svm", study.population_key(space), high, low, self.seed), compute)
+        judged = (
+            [attribute]
+            if attribute in attributes.shown
+            else [a for a in attributes.shown if fold(a.name) == fold(attribute.name)]
+        )
+        target = judged[0].label if judged else None
+        judge = attributes.judged(name).scorer if (name := self.target or target) else None
+        circular = attribute.role != "train" and judge == attribute.scorer
+        origin = (
+            f"A linear SVM in {describe(space)} between the {len(high)} highest and {len(low)} lowest "
+            f"{attribute.name} scores of the population."
+        )
+        return Found(
+            space,
+            origin,
+            result["vector"],
+            training=_training(attribute.scorer, attribute.name, circular, result),
+            target=target,
+        )
+
+    def _from_labels(self, study: Study, space: Space) -> Found:
+        assert self.labels is not None
+        labels = read_labels(self.labels, self.column, self.name)
+        high, low = (study.sampler.draw(labels.seeds[side]) for side in sides(labels.values))
+
+        def compute() -> Arrays:
+            return separate(study.locate(space, high).mean(1), study.locate(space, low).mean(1), self.seed)
+
+        result = study.cache.remember(("svm", study.population_key(space), high.key(), low.key(), self.seed), compute)
+        origin = (
+            f'A linear SVM in {describe(space)} on the labels "{labels.column}": {len(high)} high, {len(low)} low, '
+            f"{labels.blanks} blank and left out. Held-out accuracy {result['figures'][-1]:.0%}."
+        )
+        study.renderer.reporter.say(f"{self.name}: {origin}")
+        return Found(space, origin, result["vector"], training=_training(None, labels.column, False, result))
+
+
+def _training(scorer: int | None, attribute: str, circular: bool, result: Arrays) -> dict[str, object]:
+    figures = dict(zip(FIGURES, result["figures"].tolist(), strict=True))
+    return {"scorer": scorer, "attribute": attribute, "circular": circular, **figures}
+
+
+def _enough(values: np.ndarray, what: str) -> tuple[np.ndarray, np.ndarray]:
+    if not len(values) or not spread(values[:, None])[0]:
+        raise WalkatlasError(
+            f"{what} has {'only one value' if len(values) else 'no values'}, so there are no two sides to separate."
+        )
+    high, low = sides(values)
+    if min(len(high), len(low)) < LEAST_SIDE:
+        raise WalkatlasError(
+            f"{what} gives {len(high)} high and {len(low)} low examples. Each side needs at least {LEAST_SIDE}."
+        )
+    return high, low

@@ -1,0 +1,79 @@
+"""Walks of latents that were computed elsewhere."""
+
+import numpy as np
+import torch
+from torch import Tensor
+
+from walkatlas.arrays import as_array
+from walkatlas.checkpoints.files import read
+from walkatlas.directions.base import Found, PathMethod, describe
+from walkatlas.errors import WalkatlasError
+from walkatlas.render.codes import Codes
+from walkatlas.render.spaces import Space
+from walkatlas.schema import File
+from walkatlas.study.study import Study
+
+CHECKED = 64
+"""This many walks are checked against the codes they are taken to belong to."""
+
+
+class FromWalks(PathMethod):
+    path: File
+    """An array [N, T, D], or [N, T, L, D] in W+: row i is the walk of the study's code i, at evenly spaced steps."""
+    space: str
+    """The space of the latents. Required."""
+
+    def check(self, study: Study) -> Space:
+        space = super().check(study)
+        walks = self._read(study, space)
+        count = min(CHECKED, study.walks.count)
+        own = study.locate(space, study.candidates(0, count)).mean(1)
+        middles = walks[:count].mean((1, 2))
+        nearest = np.square(middles[:, None] - own).sum(2).argmin(1)
+        # Otherwise every walk would be shown, and explained, with another code's starting attributes.
+        if (np.square(own[nearest] - own).sum(1) == 0).mean() < 0.5:
+            raise WalkatlasError(
+                f"the walks in {self.path.name} do not pass near the study's codes. Start walk i from code i: "
+                "set walks.seed and the truncation to match, or name the codes in walks.codes."
+            )
+        return space
+
+    def find(self, study: Study, space: Space) -> list[Found]:
+        walks, steps = torch.from_numpy(self._read(study, space)), self.steps(study)
+        rows = self._rows(study, study.starts.codes)
+        if rows.max() >= len(walks):
+            raise WalkatlasError(
+                f"{self.path.name} has {len(walks)} walks, but after the filters {rows.max() + 1} are needed."
+            )
+
+        def path(codes: Codes, points: Tensor, t: float) -> Tensor:
+            # Between steps only for the centre of an even number of them.
+            place = float(np.interp(t, steps, np.arange(len(steps))))
+            own = walks[self._rows(study, codes)]
+            return own[:, int(place)].lerp(own[:, int(np.ceil(place))], place % 1).to(points)
+
+        return [Found(space, f"Walks in {describe(space)} read from {self.path.name}.", path=path)]
+
+    @staticmethod
+    def _rows(study: Study, codes: Codes) -> np.ndarray:
+        return codes.ids - study.walks.seed
+
+    def _read(self, study: Study, space: Space) -> np.ndarray:
+        """[N, T, R, D]"""
+        content = read(self.path)
+        array = as_array(
+            next(iter(content.values())) if isinstance(content, dict) and len(content) == 1 else content,
+            self.path,
+        )
+        count, steps, layers = study.walks.count, study.walks.steps, space.model.generator.num_ws
+        shapes = [
+            (steps, space.size),
+            *([(steps, rows, space.size) for rows in (layers, 1)] if space.name == "w" else []),
+        ]
+        if array.shape[1:] not in shapes or len(array) < count:
+            raise WalkatlasError(
+                f"{self.path.name} has shape {list(array.shape)}, but the study needs {[count, *shapes[0]]}: "
+                f"walks.count, walks.steps and the size of {describe(space)}"
+                + (f", or {[count, *shapes[1]]} in W+." if shapes[1:] else ".")
+            )
+        return array.reshape(len(array), steps, -1, space.size).astype(np.float32)

@@ -1,0 +1,75 @@
+"""The config's `[generator]` section."""
+
+from pathlib import Path
+from typing import Annotated, Any, Self
+
+from pydantic import AfterValidator, Field, StringConstraints, ValidationInfo, model_validator
+
+from walkatlas.cache import Cache
+from walkatlas.checkpoints import load_generator
+from walkatlas.checkpoints.files import read
+from walkatlas.download import fetch, is_remote
+from walkatlas.errors import WalkatlasError
+from walkatlas.generators.base import Generator
+from walkatlas.generators.custom import Custom
+from walkatlas.schema import Names, Section, existing
+from walkatlas.usercode import Python, UserCode
+
+MOST_LATENT_SIZE = 65536
+
+
+def _source(text: str, info: ValidationInfo) -> str:
+    return text if is_remote(text) else str(existing(text, info))
+
+
+class GeneratorSettings(Section):
+    checkpoint: Annotated[str, AfterValidator(_source)] | None = None
+    """A path, a URL, or `hf://owner/repo/file`. The format is told from the content."""
+    sha256: Annotated[str, StringConstraints(pattern=r"^[0-9a-fA-F]{64}$", to_lower=True)] | None = None
+    """The checksum that a downloaded checkpoint must have."""
+    python: Python | None = None
+    """In place of a checkpoint, a factory for any torch module from codes to images."""
+    args: dict[str, Any] = Field(default_factory=dict)
+    """Keyword arguments for the factory."""
+    latent_size: int | None = Field(None, ge=1, le=MOST_LATENT_SIZE)
+    """The size of the module's codes. Required with `python`."""
+    range: tuple[float, float] | None = None
+    """The module's values for black and white, if they are not -1 and 1."""
+    class_names: Names | None = None
+    """The name of each class label, in order. With `python`, it also makes the module take labels."""
+    feature_layer: str | None = Field(None, coerce_numbers_to_str=True)
+    """The layer to pool for the projection. Default: an early convolution, else the pixels."""
+    truncation: float | None = Field(None, gt=0, le=2)
+    """Default: 0.7 where there is a W space, else 1."""
+
+    @model_validator(mode="after")
+    def _one_source(self) -> Self:
+        if (self.checkpoint is None) == (self.python is None):
+            raise WalkatlasError('give either checkpoint = "file" or python = "models.py:generator".')
+        if self.python and self.latent_size is None:
+            raise WalkatlasError("latent_size is missing. A generator from python needs the size of its codes.")
+        if self.checkpoint and (extra := self.model_fields_set & {"args", "latent_size", "range"}):
+            raise WalkatlasError(f"{min(extra)} goes with python, not with checkpoint. Remove it.")
+        if self.sha256 and not (self.checkpoint and is_remote(self.checkpoint)):
+            raise WalkatlasError("sha256 goes with a checkpoint that is downloaded. Remove it.")
+        if self.range and self.range[0] >= self.range[1]:
+            raise WalkatlasError("range must rise from black to white, as in [0, 1].")
+        return self
+
+    def load(self, code: UserCode, cache: Cache) -> Generator:
+        if self.python and self.latent_size:
+            module = code.network(self.python, self.args)
+            return Custom(module, self.python.text, self.latent_size, len(self.class_names or ()), self.range)
+        assert self.checkpoint is not None
+        generator = load_generator(local_file(self.checkpoint, cache, self.sha256))
+        if self.class_names and len(self.class_names) != generator.classes:
+            raise WalkatlasError(
+                f"generator.class_names has {len(self.class_names)} names, but the generator has "
+                f"{generator.classes} classes. Give one name for each."
+            )
+        return generator
+
+
+def local_file(source: str, cache: Cache, sha256: str | None = None) -> Path:
+    """The file at a path or URL. A download is kept only if it can be read."""
+    return fetch(source, cache.downloads, sha256, check=read) if is_remote(source) else Path(source)

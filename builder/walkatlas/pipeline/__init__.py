@@ -1,0 +1,1 @@
+"""The steps of a build. `walkatlas.build` puts them in order."""

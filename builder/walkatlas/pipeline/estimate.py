@@ -1,0 +1,83 @@
+"""What a build will cost, from a few sample frames."""
+
+import time
+from dataclasses import dataclass, replace
+from datetime import timedelta
+
+import numpy as np
+from rich.filesize import decimal
+
+from walkatlas.config import Config
+from walkatlas.directions.components import Components
+from walkatlas.pipeline.walking import walk_measures
+from walkatlas.render.measures import sprites
+from walkatlas.render.spaces import Space
+from walkatlas.study.study import Study
+
+PAGES_BYTES = 10**9
+SAMPLE_SECONDS = 1.5
+TWINS = 1 + 4 / 3
+"""Each record is stored twice, once in base64."""
+
+
+@dataclass
+class Estimate:
+    frames: int
+    seconds: float
+    picture_bytes: int
+    data_bytes: int
+    files: int
+
+    def __str__(self) -> str:
+        total = self.picture_bytes + self.data_bytes
+        lines = [
+            f"Frames to render:  {self.frames:,}",
+            f"Rendering time:    about {timedelta(seconds=round(self.seconds))} on this device, with nothing cached",
+            f"Site size:         about {decimal(total)} in {self.files:,} files "
+            f"(pictures {decimal(self.picture_bytes)}, numbers {decimal(self.data_bytes)})",
+        ]
+        if total > PAGES_BYTES:
+            larger = (
+                "pictures.walks, pictures.steps or pictures.size"
+                if self.picture_bytes > self.data_bytes
+                else "walks.count or walks.steps"
+            )
+            lines.append(f"That is more than the 1 GB that GitHub Pages allows. Lower {larger}.")
+        return "\n".join(lines)
+
+
+def estimate(study: Study, config: Config, spaces: list[Space]) -> Estimate:
+    walks, layout, panel = study.walks, study.layout, study.panel
+    directions = sum(len(entry.names()) for entry in config.directions)
+    frames = walks.population + walks.count
+    for entry, space in zip(config.directions, spaces, strict=True):
+        shares_centre = walks.steps % 2 and (entry.centre or walks.centre) == "code"
+        frames += len(entry.names()) * walks.count * (walks.steps - shares_centre)
+        frames += entry.trial_frames(study, space) if isinstance(entry, Components) else 0
+    seconds, picture = _sample(study)
+    # A score takes 4 bytes and its line 2; six fits and a position take 4 bytes each.
+    numbers = walks.count * (len(panel.shown) * (6 * walks.steps + 24) + 4 * walks.steps * len(panel.paired) + 8)
+    return Estimate(
+        frames,
+        frames * seconds,
+        round(picture * directions * layout.walks * len(layout.steps)),
+        round(TWINS * directions * numbers),
+        directions * (-(-layout.walks // layout.walks_per_sheet) + 20) + 12,
+    )
+
+
+def _sample(study: Study) -> tuple[float, float]:
+    """The seconds and the WebP bytes that a frame takes."""
+    frames, model = study.renderer.frames, study.model
+    batch = model.batch(study.sampler.draw(np.arange(max(4, frames.size))))
+    single = replace(study.layout, steps=(0,))
+    times: list[float] = []
+    while len(times) < 2 or sum(times) < SAMPLE_SECONDS:
+        start = time.perf_counter()
+        taken = frames.measure(model.space(), batch, batch.latent[:, None], walk_measures(study), lambda _: None)
+        pictures = taken[sprites(study.layout).key].cpu().numpy()
+        rendered = time.perf_counter()
+        size = sum(map(len, single.encode(pictures)))
+        times.append((rendered if study.renderer.overlap else time.perf_counter()) - start)
+    # The first round also pays for the libraries' start-up.
+    return float(np.median(times[1:])) / len(pictures), size / len(pictures)

@@ -1,0 +1,85 @@
+"""From a config to a study: loading the models, and checking all that can be checked before long work."""
+
+from collections.abc import Sequence
+
+import numpy as np
+import torch
+
+from walkatlas.attributes import fold
+from walkatlas.cache import Cache
+from walkatlas.config import Config
+from walkatlas.devices import process_rank
+from walkatlas.errors import WalkatlasError, suggest
+from walkatlas.fingerprint import contents, identify, probe
+from walkatlas.generators.base import Generator
+from walkatlas.progress import Reporter
+from walkatlas.render.chunks import Renderer
+from walkatlas.render.codes import Sampler
+from walkatlas.render.frames import Frames, batch_size
+from walkatlas.render.spaces import Model
+from walkatlas.render.sprites import Layout
+from walkatlas.schema import RESERVED_SEEDS
+from walkatlas.study.panel import Panel
+from walkatlas.study.study import Study
+from walkatlas.usercode import UserCode
+
+PROBE_SEEDS = (2**32 - 2, 2**32 - 1)
+
+
+def make_sampler(generator: Generator, names: list[str] | None, chosen: Sequence[int | str] | None) -> Sampler:
+    """`names` are those of all the generator's classes, and `chosen` the ones to use."""
+    names = names or [f"class {number}" for number in range(generator.classes)]
+    if chosen and not generator.classes:
+        raise WalkatlasError("Classes were chosen, but the generator has none. Leave them out.")
+    by_name = {str(at): at for at in range(len(names))} | {fold(name): at for at, name in enumerate(names)}
+    numbers = [by_name.get(fold(name), -1) if isinstance(name, str) else name for name in chosen or range(len(names))]
+    for name, number in zip(chosen or (), numbers, strict=False):
+        if not 0 <= number < len(names):
+            hint = suggest(name, names) if isinstance(name, str) else f"They run from 0 to {len(names) - 1}."
+            raise WalkatlasError(f'The generator has no class "{name}". {hint}')
+    return Sampler(generator, list(dict.fromkeys(numbers)), names)
+
+
+def make_model(
+    generator: Generator, truncation: float | None, feature_layer: str | None, device: torch.device
+) -> Model:
+    layer = feature_layer or generator.feature_layer
+    if layer not in generator.layers:
+        raise WalkatlasError(
+            f'generator.feature_layer: there is no layer "{layer}" to pool. {suggest(layer, generator.layers)}'
+        )
+    truncation = truncation or (0.7 if generator.num_ws else 1.0)
+    return Model(generator.to(device), truncation, generator.layers.index(layer), device)
+
+
+def load_study(
+    config: Config, code: UserCode, cache: Cache, reporter: Reporter, device: torch.device, batch: int | None
+) -> Study:
+    settings, walks, pictures = config.generator, config.walks.model_copy(), config.pictures
+    generator = settings.load(code, cache)
+    parts = (contents(generator), settings.python and code.sources(settings.python), settings.args)
+    model = make_model(generator, settings.truncation, settings.feature_layer, device)
+    sampler = make_sampler(generator, settings.class_names, walks.classes)
+    given = sampler.read(walks.codes, walks.codes_space) if walks.codes and walks.codes_space else None
+    if given is not None and "count" not in walks.model_fields_set:
+        walks.count = len(given)
+    if given is not None and walks.count > len(given):
+        raise WalkatlasError(
+            f"walks.count is {walks.count}, but walks.codes holds only {len(given)} codes. Lower it, or leave it out."
+        )
+    if given is None and walks.seed + walks.count > RESERVED_SEEDS:
+        raise WalkatlasError(f"walks.seed is too high: seeds from {RESERVED_SEEDS} up are kept for the population.")
+
+    # With classes of its own, so that a study's choice of classes does not change the generator's key.
+    probed = Sampler(generator, range(generator.classes)).draw(np.array(PROBE_SEEDS))
+    images = probe(lambda rows: model.images(probed[rows]), "The generator")
+    key = identify(cache, (parts, model.truncation), images)
+    frame = (images.shape[2], images.shape[3])
+    reporter.say(f"Generator: {generator.architecture}, {frame[1]}×{frame[0]} px, on {device}")
+    panel = Panel(config.scorers, config.attributes, code, cache, images.float().clamp(-1, 1), key)
+    rank, ranks = process_rank()
+    frames = Frames(batch or batch_size(device, *frame))
+    renderer = Renderer(model, key, frames, cache, reporter, rank, ranks, overlap=device.type != "cpu")
+    pictured = walks.count if pictures.walks is None else min(pictures.walks, walks.count)
+    layout = Layout.plan(pictured, walks.steps, pictures.steps or walks.steps, frame, pictures.size, pictures.quality)
+    return Study(walks, config.filters, renderer, panel, sampler, code, given, frame, layout)

@@ -1,0 +1,28 @@
+"""Progress bars with the time left, and short notes, on standard error."""
+
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+
+from rich import progress
+from rich.console import Console
+
+
+class Reporter:
+    def __init__(self, quiet: bool = False) -> None:
+        self.console = Console(stderr=True, quiet=quiet, markup=False, highlight=False, emoji=False)
+
+    def say(self, text: str) -> None:
+        self.console.print(text, soft_wrap=True)
+
+    @contextmanager
+    def bar(self, label: str, total: int) -> Iterator[Callable[[int], None]]:
+        """Yields a function that advances the bar. Once done, the bar shows the time it took."""
+        columns = [
+            progress.TextColumn("{task.description:<28}", markup=False),
+            progress.BarColumn(bar_width=24),
+            progress.MofNCompleteColumn(),
+            progress.TimeRemainingColumn(elapsed_when_finished=True),
+        ]
+        with progress.Progress(*columns, console=self.console, refresh_per_second=2) as bars:
+            task = bars.add_task(label, total=total)
+            yield lambda count: bars.advance(task, count)

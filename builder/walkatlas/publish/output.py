@@ -1,0 +1,139 @@
+"""The output folder: locked, filled with content-hashed files, and switched over by `index.html` last."""
+
+import contextlib
+import hashlib
+import json
+from collections.abc import Iterable
+from pathlib import Path
+from types import TracebackType
+from typing import Any, Self
+
+from filelock import FileLock, Timeout
+
+from walkatlas.errors import WalkatlasError
+from walkatlas.files import PARTIAL, replacing
+
+FORMAT = 1
+MANIFEST = "manifest.json"
+PAGE = "index.html"
+JOURNAL = ".walkatlas-journal"
+"""Lists each file before it is written, so that the next build can clear up after one that was killed."""
+LOCK = ".walkatlas-lock"
+
+
+def read_manifest(folder: Path) -> dict[str, Any] | None:
+    """The folder's manifest, or None if it has none that walkatlas wrote."""
+    try:
+        manifest = json.loads((folder / MANIFEST).read_bytes())
+    except (FileNotFoundError, NotADirectoryError, ValueError):
+        return None
+    ours = isinstance(manifest, dict) and manifest.get("made_by") == "walkatlas"
+    return manifest if ours and isinstance(manifest.get("files"), dict) else None
+
+
+def check_output(folder: Path) -> None:
+    """Refuses a folder that holds someone else's files. A fresh clone for GitHub Pages is fine."""
+    if not folder.exists():
+        return
+    if not folder.is_dir():
+        raise WalkatlasError(f"{folder} is a file. Give --out a new or empty folder.")
+    if read_manifest(folder) or (folder / JOURNAL).exists():
+        return
+    if others := sorted(p.name for p in folder.iterdir() if not p.name.startswith(".") and p.name != "CNAME"):
+        raise WalkatlasError(
+            f"{folder} holds files that walkatlas did not make, such as {others[0]}, so nothing was written. "
+            "Give --out a new or empty folder."
+        )
+
+
+class Output:
+    """A site being written. Until `commit`, the folder's previous site stays whole."""
+
+    def __init__(self, folder: Path) -> None:
+        self.folder = folder
+        self.files: dict[str, str] = {}
+        self._lock = FileLock(folder / LOCK)
+
+    def __enter__(self) -> Self:
+        check_output(self.folder)
+        self.folder.mkdir(parents=True, exist_ok=True)
+        try:
+            self._lock.acquire(blocking=False)
+        except Timeout:
+            raise WalkatlasError(f"Another build is writing to {self.folder}. Wait for it to end.") from None
+        self._previous = set((read_manifest(self.folder) or {"files": {}})["files"])
+        # A build that was killed while switching may have left the page pointing at files in its journal.
+        self._previous |= self._journalled()
+        self._interrupted = (self.folder / JOURNAL).exists()
+        self._committed = self._switching = False
+        return self
+
+    def __exit__(self, kind: type | None, error: BaseException | None, trace: TracebackType | None) -> None:
+        try:
+            if self._committed:
+                self._delete(self._previous - set(self.files))
+                (self.folder / JOURNAL).unlink(missing_ok=True)
+            elif not self._switching:
+                self._delete(self._journalled() - self._previous)
+                if not self._interrupted:
+                    (self.folder / JOURNAL).unlink(missing_ok=True)
+        finally:
+            self._lock.release()
+
+    def add(self, folder: str, content: bytes, suffix: str) -> str:
+        """Writes a file named for its content, and returns its path from the site's root."""
+        return self.write(f"{folder}/{hashlib.sha256(content).hexdigest()[:20]}{suffix}", content)
+
+    def write(self, path: str, content: bytes) -> str:
+        self.files[path] = hashlib.sha256(content).hexdigest()
+        self._put(path, content)
+        return path
+
+    def commit(self, page: str, index: str) -> None:
+        """Switches the folder to the new site, whose index record is named `index`."""
+        if ".nojekyll" in self._previous or not (self.folder / ".nojekyll").exists():
+            self.write(".nojekyll", b"")
+        content = page.encode()
+        self.files[PAGE] = hashlib.sha256(content).hexdigest()
+        manifest = {"made_by": "walkatlas", "format": FORMAT, "index": index, "files": self.files}
+        self._journal(self._previous)
+        self._switching = True
+        self._put(MANIFEST, json.dumps(manifest, indent=0, sort_keys=True).encode())
+        self._put(PAGE, content)
+        self._previous.discard(MANIFEST)
+        self._committed = True
+
+    def _put(self, path: str, content: bytes) -> None:
+        target = self.folder / path
+        if target.is_file() and target.read_bytes() == content:
+            return
+        self._journal([path])
+        with replacing(target) as temporary:
+            temporary.write_bytes(content)
+
+    def _journal(self, paths: Iterable[str]) -> None:
+        with (self.folder / JOURNAL).open("a", encoding="utf-8") as journal:
+            journal.writelines(f"{path}\n" for path in paths)
+
+    def _journalled(self) -> set[str]:
+        journal = self.folder / JOURNAL
+        return set(journal.read_text("utf-8", "replace").splitlines()) if journal.exists() else set()
+
+    def _delete(self, paths: set[str]) -> None:
+        root = self.folder.resolve()
+        # A manifest is only a file, and may have been edited: nothing outside the site is ever touched.
+        targets = [target for path in paths if (target := root / path).parent.resolve().is_relative_to(root)]
+        for target in targets:
+            if target.is_file():
+                target.unlink()
+        for folder in {
+            root,
+            *(target.parent for target in targets),
+            *((root / path).parent for path in self.files),
+        }:
+            if self._interrupted:
+                for partial in folder.glob(f".*{PARTIAL}"):
+                    partial.unlink()
+            if folder != root:
+                with contextlib.suppress(OSError):
+                    folder.rmdir()

@@ -1,0 +1,89 @@
+"""Reading a built site."""
+
+import os
+from pathlib import Path
+
+import numpy as np
+
+from walkatlas.analysis.fits import Fits
+from walkatlas.errors import WalkatlasError, suggest
+from walkatlas.publish.output import FORMAT, MANIFEST, PAGE, read_manifest
+from walkatlas.publish.records import Record, read_column, read_record
+
+
+class Site:
+    """A built site's numbers, for N walks of T steps and K attributes. Arrays are read when asked for."""
+
+    def __init__(self, path: str | os.PathLike[str]) -> None:
+        self.folder = Path(path).parent if Path(path).name == PAGE else Path(path)
+        manifest = read_manifest(self.folder)
+        if manifest is None:
+            raise WalkatlasError(
+                f"{self.folder} is not a walkatlas site: it has no readable {MANIFEST}. "
+                "Name the folder that `walkatlas build` wrote."
+            )
+        if manifest.get("format") != FORMAT:
+            raise WalkatlasError(
+                f"{self.folder} is in format {manifest.get('format')}, and this walkatlas reads format {FORMAT}. "
+                "Install a newer walkatlas."
+            )
+        self._files = manifest["files"]
+        self.index: Record = read_record(self.folder, self._files, manifest.get("index", ""))
+        self.title: str = self.index["title"]
+        self.attributes: list[str] = [attribute["name"] for attribute in self.index["attributes"]]
+        self.directions: list[str] = [direction["name"] for direction in self.index["directions"]]
+
+    def __repr__(self) -> str:
+        return f"<Site {self.title!r}: {len(self.directions)} directions, {len(self.attributes)} attributes>"
+
+    def direction(self, name: str) -> Record:
+        """The direction's entry in the index: its settings, steps `t`, `summary` and per-attribute figures."""
+        if name not in self.directions:
+            raise WalkatlasError(f'The site has no direction "{name}". {suggest(name, self.directions)}')
+        return self.index["directions"][self.directions.index(name)]
+
+    def effects(self, direction: str) -> dict[str, float]:
+        """Each attribute's mean effect."""
+        return dict(zip(self.attributes, self.direction(direction)["attributes"]["effect"], strict=True))
+
+    def scores(self, direction: str) -> np.ndarray:
+        """[N, T, K]"""
+        return self.column(self.detail(direction)["columns"]["scores"]).transpose(1, 2, 0)
+
+    def fits(self, direction: str) -> Fits:
+        columns = self.detail(direction)["columns"]
+        return Fits(*(self.column(columns[name]).T for name in Fits._fields))
+
+    def projection(self, direction: str) -> np.ndarray:
+        """[N, 2]"""
+        return self.column(self.detail(direction)["columns"]["projection"])
+
+    def distances(self, direction: str) -> dict[str, np.ndarray]:
+        """For each paired scorer, every frame's distance from its walk's centre [N, T]."""
+        column = self.detail(direction)["columns"].get("distances")
+        names = [distance["name"] for distance in self.index["distances"]]
+        return dict(zip(names, self.column(column), strict=True)) if column else {}
+
+    def starting_attributes(self) -> np.ndarray:
+        """The unedited codes' scores [N, K]."""
+        return self.column(self.index["walks"]["columns"]["start"]).T
+
+    def codes(self) -> np.ndarray:
+        """Each walk's seed, or its row in the file of latents [N]."""
+        return self.column(self.index["walks"]["columns"]["id"])
+
+    def classes(self) -> list[str] | None:
+        """Each walk's class, or None for an unconditional generator."""
+        walks = self.index["walks"]
+        return [walks["classes"][at] for at in self.column(walks["columns"]["class"])] if walks["classes"] else None
+
+    def detail(self, direction: str) -> Record:
+        return read_record(self.folder, self._files, self.direction(direction)["detail"])
+
+    def column(self, column: Record) -> np.ndarray:
+        return read_column(self.folder, self._files, column)
+
+
+def open_site(path: str | os.PathLike[str]) -> Site:
+    """Opens the site in the folder `path`. Needs neither torch nor the models."""
+    return Site(path)

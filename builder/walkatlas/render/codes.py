@@ -1,0 +1,121 @@
+"""Codes: drawn from seeds, or read from files of latents."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+
+from walkatlas.arrays import as_array
+from walkatlas.cache import digest
+from walkatlas.checkpoints.files import read
+from walkatlas.errors import WalkatlasError
+from walkatlas.generators.base import Generator
+
+
+@dataclass(frozen=True)
+class Codes:
+    ids: np.ndarray
+    """Seeds, or rows of a file [N]."""
+    latents: np.ndarray
+    """Z [N, D], or W [N, R, D] with one row or L. Codes given in W are never truncated."""
+    labels: np.ndarray | None
+
+    def __len__(self) -> int:
+        return len(self.ids)
+
+    def __getitem__(self, rows: slice | np.ndarray) -> "Codes":
+        return Codes(self.ids[rows], self.latents[rows], None if self.labels is None else self.labels[rows])
+
+    @staticmethod
+    def join(parts: Sequence["Codes"]) -> "Codes":
+        labels = [part.labels for part in parts if part.labels is not None]
+        ids, latents = (
+            np.concatenate([part.ids for part in parts]),
+            np.concatenate([part.latents for part in parts]),
+        )
+        return Codes(ids, latents, np.concatenate(labels) if labels else None)
+
+    @property
+    def in_w(self) -> bool:
+        return self.latents.ndim == 3
+
+    def key(self) -> str:
+        return digest(self.latents, self.labels)
+
+
+@dataclass(frozen=True)
+class Sampler:
+    """Gives each code its class too: of C chosen classes, code number i has the (i mod C)th."""
+
+    generator: Generator
+    classes: Sequence[int]
+    class_names: Sequence[str] = ()
+    """Of all the generator's classes."""
+
+    def draw(self, seeds: Sequence[int] | np.ndarray) -> Codes:
+        """Each code from its own seed, as NVlabs draws it."""
+        random = np.random.RandomState()
+        z = np.empty((len(seeds), self.generator.z_dim), np.float32)
+        for row, seed in zip(z, seeds, strict=True):
+            random.seed(seed)
+            row[:] = random.randn(len(row))
+        return self._labelled(np.asarray(seeds, np.int64), z)
+
+    def read(self, paths: Sequence[Path], space: str) -> Codes:
+        """The latents of every file in turn. `space` is "z" or "w"."""
+        parts = [
+            self._shaped(array, path, space, len(paths) > 1) for path in paths for array in _latents(read(path), path)
+        ]
+        if space == "w":
+            rows = max(part.shape[1] for part in parts)
+            parts = [np.broadcast_to(part, (len(part), rows, part.shape[2])) for part in parts]
+        latents = np.concatenate(parts).astype(np.float32)
+        if space == "w" and (latents == latents[:, :1]).all():
+            latents = latents[:, :1].copy()
+        return self._labelled(np.arange(len(latents)), latents)
+
+    def _labelled(self, ids: np.ndarray, latents: np.ndarray) -> Codes:
+        return Codes(ids, latents, np.array(self.classes)[ids % len(self.classes)] if self.classes else None)
+
+    def _shaped(self, array: np.ndarray, path: Path, space: str, one_each: bool) -> np.ndarray:
+        generator, shape = self.generator, list(array.shape)
+        if space == "w" and not generator.num_ws:
+            raise WalkatlasError(f"{path} is said to hold W codes, but a {generator.architecture} has no W space.")
+        size, layers = (generator.w_dim if space == "w" else generator.z_dim), generator.num_ws
+        array = np.atleast_2d(array)
+        if array.shape[-1] != size or array.ndim > (3 if space == "w" else 2):
+            wanted = f"[N, {size}] or [N, {layers}, {size}]" if space == "w" else f"[N, {size}]"
+            raise WalkatlasError(f"{path} has shape {shape}, but this generator's {space.upper()} codes are {wanted}.")
+        if space == "w" and array.ndim == 2:
+            if len(array) == layers > 1 and not one_each and (array != array[0]).any():
+                raise WalkatlasError(
+                    f"{path} has shape {shape}, which may be one W+ code or {layers} W codes. "
+                    f"Save it as [1, {layers}, {size}] for the first or [{layers}, 1, {size}] for the second."
+                )
+            array = array[None] if len(array) == layers else array[:, None]
+        if space == "w" and array.shape[1] not in (1, layers):
+            raise WalkatlasError(
+                f"{path} has codes of {array.shape[1]} layers, and the generator has {layers}. "
+                "The file probably belongs to another model."
+            )
+        return array
+
+
+def _latents(content: Any, path: Path) -> list[np.ndarray]:
+    """Finds the latents in what NVlabs' and rosinality's projectors, e4e and ReStyle write."""
+    if not isinstance(content, dict):
+        return [as_array(content, path)]
+    if named := [key for key in ("w", "ws", "z", "latent", "latents") if key in content]:
+        return [as_array(content[named[0]], path)]
+    if len(content) == 1 and not isinstance(only := next(iter(content.values())), list | dict):
+        return [as_array(only, path)]
+    # One entry a photo: ReStyle lists its iterations, and rosinality's projector adds the image and noise.
+    entries = [
+        v[-1] if isinstance(v, list) and v else v.get("latent") if isinstance(v, dict) else v for v in content.values()
+    ]
+    if not entries:
+        raise WalkatlasError(f"{path} holds no latents.")
+    arrays = [as_array(entry, path) for entry in entries]
+    return [array[None] if array.ndim == 2 else array for array in arrays]

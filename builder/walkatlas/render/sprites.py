@@ -1,0 +1,68 @@
+"""Packing the frames of walks into WebP sheets."""
+
+import io
+import math
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+from PIL import Image
+
+MOST_SIDE = 4096
+SHEET_PIXELS = 1 << 20
+"""Opening a walk decodes its whole sheet, so sheets stay near a megapixel."""
+MOST_WALKS = 32
+"""Walks to a sheet are a power of two up to this, so that no sheet spans two chunks."""
+
+
+@dataclass(frozen=True)
+class Layout:
+    """The first `walks` walks have pictures, at the step numbers `steps`."""
+
+    walks: int
+    steps: tuple[int, ...]
+    width: int
+    height: int
+    quality: int = 85
+
+    @classmethod
+    def plan(cls, walks: int, steps: int, kept: int, frame: tuple[int, int], size: int, quality: int) -> "Layout":
+        """Pictures no larger than `size` a side, of `kept` evenly spread steps, from frames of (height, width)."""
+        height, width = (max(1, round(side * min(1, size / max(frame)))) for side in frame)
+        kept = min(kept, steps, (MOST_SIDE // width) * (MOST_SIDE // height))
+        chosen = np.linspace(0, steps - 1, kept).round() if kept > 1 else [steps // 2]
+        return cls(walks, tuple(int(step) for step in chosen), width, height, quality)
+
+    @property
+    def columns(self) -> int:
+        return min(len(self.steps), MOST_SIDE // self.width)
+
+    @property
+    def walks_per_sheet(self) -> int:
+        by_area = SHEET_PIXELS // (self.width * self.height * len(self.steps))
+        by_height = MOST_SIDE // self.height * self.columns // len(self.steps)
+        return 1 << int(math.log2(max(1, min(by_area, by_height, MOST_WALKS))))
+
+    def encode(self, frames: np.ndarray) -> list[bytes]:
+        """The sheets of consecutive walks' frames [n, T, height, width, C], uint8."""
+        frames = frames[:, list(self.steps)]
+        count = self.walks_per_sheet
+        return [self._sheet(np.concatenate(frames[at : at + count])) for at in range(0, len(frames), count)]
+
+    def _sheet(self, cells: np.ndarray) -> bytes:
+        file = io.BytesIO()
+        grid(cells, self.columns).save(file, "WEBP", quality=self.quality)
+        return file.getvalue()
+
+    def record(self, sheets: list[str]) -> dict[str, Any]:
+        """The `pictures` of a bundle's detail record."""
+        keys = ("walks", "steps", "width", "height", "columns", "walks_per_sheet")
+        return {key: getattr(self, key) for key in keys} | {"sheets": sheets}
+
+
+def grid(cells: np.ndarray, columns: int) -> Image.Image:
+    """Pictures [n, H, W, C], uint8 with one channel or three, set row by row in one image."""
+    count, height, width, channels = cells.shape
+    cells = np.pad(cells, [(0, -count % columns), (0, 0), (0, 0), (0, 0)])
+    pixels = cells.reshape(-1, columns, height, width, channels).swapaxes(1, 2).reshape(-1, columns * width, channels)
+    return Image.fromarray(pixels[..., 0] if channels == 1 else pixels)

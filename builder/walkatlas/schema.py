@@ -1,0 +1,129 @@
+"""What the sections of `walkatlas.toml` are made of: one base class, and the types of their values."""
+
+import glob
+import re
+from collections import Counter
+from collections.abc import Iterable
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Annotated, Any
+
+from pydantic import (
+    AfterValidator,
+    BaseModel,
+    BeforeValidator,
+    ConfigDict,
+    Field,
+    StringConstraints,
+    ValidationInfo,
+)
+
+from walkatlas.attributes import Attributes
+from walkatlas.errors import WalkatlasError
+from walkatlas.files import read_text
+
+RESERVED_SEEDS = 2**31
+"""Seeds from here up belong to the population."""
+MOST_NUMBERS = 1000
+
+
+@dataclass
+class Reading:
+    """What validators know about the config that is being read."""
+
+    folder: Path
+    attributes: Attributes | None = None
+    """Set once the scorers have been read without fault."""
+
+
+class Section(BaseModel):
+    model_config = ConfigDict(extra="forbid", allow_inf_nan=False, use_attribute_docstrings=True, defer_build=True)
+
+
+def reading(info: ValidationInfo) -> Reading:
+    assert isinstance(info.context, Reading)
+    return info.context
+
+
+def locate(text: str, info: ValidationInfo) -> Path:
+    # A config written on Windows must build on a cluster.
+    return reading(info).folder / Path(text.replace("\\", "/")).expanduser()
+
+
+def existing(text: Any, info: ValidationInfo) -> Path:
+    if not isinstance(text, str):
+        raise WalkatlasError("must be a file's path, in quotes.")
+    path = locate(text, info)
+    if not path.is_file():
+        raise WalkatlasError(f"there is no file {path}. Paths are relative to walkatlas.toml.")
+    return path
+
+
+def _matching(pattern: Any, info: ValidationInfo) -> list[Path]:
+    if isinstance(pattern, list):
+        return [existing(text, info) for text in pattern]
+    if not isinstance(pattern, str) or not re.search(r"[*?[]", pattern) or locate(pattern, info).is_file():
+        return [existing(pattern, info)]
+    folder = reading(info).folder
+    found = glob.glob(str(Path(pattern.replace("\\", "/")).expanduser()), root_dir=folder, recursive=True)  # noqa: PTH207
+    if not found:
+        raise WalkatlasError(f'no file matches "{pattern}" in {folder}.')
+    # 2.pth comes before 10.pth, as it does in a file manager.
+    found.sort(key=lambda name: re.sub(r"\d+", lambda digits: digits[0].zfill(20), name))
+    return [folder / name for name in found]
+
+
+def distinct(names: list[str]) -> list[str]:
+    if repeated := [name for name, count in Counter(names).items() if count > 1]:
+        raise WalkatlasError(f'"{repeated[0]}" is there more than once. Names must differ.')
+    return names
+
+
+def _lines(value: Any, info: ValidationInfo) -> Any:
+    if isinstance(value, str):
+        return [line for line in read_text(existing(value, info)).splitlines() if line.strip()]
+    return value
+
+
+def _numbers(value: Any) -> Any:
+    if isinstance(value, str):
+        match = re.fullmatch(r"\s*(\d{1,9})\s*(?:[-–]\s*(\d{1,9})\s*)?", value)
+        if not match:
+            raise WalkatlasError(f'"{value}" is not a number, a list of numbers or a range such as "0-3".')
+        value = range(int(match[1]), int(match[2] or match[1]) + 1)
+        if not 0 < len(value) <= MOST_NUMBERS:
+            raise WalkatlasError(f"a range must rise, and hold at most {MOST_NUMBERS} numbers.")
+    return [value] if isinstance(value, int) else value
+
+
+def lower(value: Any) -> Any:
+    return value.strip().lower() if isinstance(value, str) else value
+
+
+def _ordered(numbers: Iterable[int]) -> list[int]:
+    return list(dict.fromkeys(numbers))
+
+
+def _judged(name: str, info: ValidationInfo) -> str:
+    attributes = reading(info).attributes
+    return attributes.judged(name).label if attributes else name
+
+
+Folded = BeforeValidator(lower)
+"""For a choice among fixed words, which may be typed in either case."""
+Name = Annotated[str, StringConstraints(strip_whitespace=True, min_length=1)]
+Names = Annotated[list[Name], Field(min_length=1), BeforeValidator(_lines), AfterValidator(distinct)]
+"""A list of names, or a text file with one on each line."""
+Numbers = Annotated[
+    list[Annotated[int, Field(ge=0)]],
+    Field(min_length=1),
+    BeforeValidator(_numbers),
+    AfterValidator(_ordered),
+]
+"""A number, a list of numbers, or an inclusive range such as "0-3"."""
+Seed = Annotated[int, Field(ge=0, lt=RESERVED_SEEDS)]
+File = Annotated[Path, BeforeValidator(existing)]
+Files = Annotated[list[Path], BeforeValidator(_matching), Field(min_length=1)]
+"""A path, a list of paths, or a pattern such as "weights/*.pth"."""
+Judged = Annotated[str, AfterValidator(_judged)]
+"""An attribute that the site shows."""

@@ -1,0 +1,48 @@
+"""What every kind of scorer provides."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from typing import Annotated, Literal
+
+import numpy as np
+from torch import nn
+
+from walkatlas.cache import Cache
+from walkatlas.schema import Folded, Name, Section
+from walkatlas.usercode import UserCode
+
+
+@dataclass
+class Scorer:
+    network: nn.Module
+    """From images [N, C, H, W] in [-1, 1] to rows [N, E], which are what the cache keeps."""
+    sources: object = None
+    """Anything outside the network's tensors and classes that decides its rows."""
+    read: Callable[[np.ndarray], np.ndarray] = np.asarray
+    """From rows [..., E] to scores [..., K]. It is not cached, so it can change without a new render."""
+    compare: Callable[[np.ndarray, np.ndarray], np.ndarray] | None = None
+    """For a paired scorer, in place of `read`: from two arrays of rows [..., E] to their distances [...]."""
+
+
+class ScorerSettings(Section):
+    kind: Annotated[str, Folded] = "python"
+    name: Name | None = None
+    """What the page and other settings call this scorer."""
+    role: Annotated[Literal["both", "judge", "train"], Folded] = "both"
+    """`train` keeps a scorer for finding directions, and off the page; `judge` keeps it from finding them."""
+
+    def default_name(self) -> str:
+        return self.kind
+
+    def attribute_names(self) -> list[str]:
+        """Known without loading any weights, so that the whole config can be checked first."""
+        raise NotImplementedError
+
+    def prompts_of(self, attribute: str) -> list[str]:
+        return []
+
+    def model_name(self) -> str | None:
+        return None
+
+    def load(self, code: UserCode, cache: Cache) -> Scorer:
+        raise NotImplementedError

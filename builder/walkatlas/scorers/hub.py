@@ -1,0 +1,79 @@
+"""Loading a Hugging Face model, by name or from a folder. No code that comes with one is ever run."""
+
+import json
+import re
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from typing import Annotated, Any
+
+import torch
+from pydantic import AfterValidator, ValidationInfo
+
+from walkatlas.errors import WalkatlasError
+from walkatlas.files import read_text
+from walkatlas.schema import locate
+
+
+def _source(text: str, info: ValidationInfo) -> str:
+    if (folder := locate(text, info)).is_dir():
+        return str(folder.resolve())
+    if not re.fullmatch(r"\w[\w.-]*(/[\w.-]+)?", text):
+        raise WalkatlasError(f'"{text}" is neither a folder nor a Hugging Face name such as "owner/model".')
+    return text
+
+
+HubModel = Annotated[str, AfterValidator(_source)]
+
+
+def public_name(model: str) -> str:
+    """What the page may say: a folder's path is private."""
+    return Path(model).name if Path(model).is_absolute() else model
+
+
+@contextmanager
+def _loading(model: str) -> Iterator[None]:
+    try:
+        yield
+    except WalkatlasError:
+        raise
+    except Exception as error:
+        reason = " ".join(str(error).split())[:400]
+        raise WalkatlasError(
+            f"The model {model} could not be loaded. Check its name and the network, or name a folder that holds it. "
+            f"The cause: {reason}"
+        ) from error
+
+
+def read_config(model: str) -> dict[str, Any]:
+    from huggingface_hub import hf_hub_download
+
+    with _loading(model):
+        path = Path(model) / "config.json" if Path(model).is_absolute() else hf_hub_download(model, "config.json")
+        return json.loads(read_text(Path(path)))
+
+
+def load_part(model: str, auto_class: str, **options: Any) -> Any:
+    """`transformers.<auto_class>.from_pretrained(model)`."""
+    try:
+        import transformers
+    except ImportError:
+        raise WalkatlasError(
+            f"The model {model} needs transformers. Install it with: pip install transformers sentencepiece protobuf"
+        ) from None
+    transformers.logging.set_verbosity_error()
+    with _loading(model):
+        if auto_class == "AutoImageProcessor":
+            # The package's own export of this class insists on torchvision, which its Pillow backend does not need.
+            from transformers.models.auto.image_processing_auto import AutoImageProcessor
+
+            return AutoImageProcessor.from_pretrained(model, trust_remote_code=False, backend="pil")
+        return getattr(transformers, auto_class).from_pretrained(model, trust_remote_code=False, **options)
+
+
+def load_network(model: str, auto_class: str, optional: tuple[str, ...] = ()) -> Any:
+    """The model in float32. Left to itself, transformers would fill any missing weights at random."""
+    network, report = load_part(model, auto_class, dtype=torch.float32, output_loading_info=True)
+    if missing := sorted(key for key in report["missing_keys"] if not key.startswith(optional)):
+        raise WalkatlasError(f"The model {model} has no weights for {missing[0]}, so it was not trained for this use.")
+    return network.eval()

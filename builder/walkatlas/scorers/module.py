@@ -1,0 +1,122 @@
+"""A user's own torch module, or one for each of many weight files."""
+
+from pathlib import Path
+from typing import Annotated, Any, Literal, Self
+
+import torch
+from pydantic import Field, model_validator
+from torch import Tensor, nn
+
+from walkatlas.attributes import fold
+from walkatlas.cache import Cache
+from walkatlas.checkpoints.files import read
+from walkatlas.errors import WalkatlasError
+from walkatlas.schema import Files, Folded, Names, distinct
+from walkatlas.scorers.base import Scorer, ScorerSettings
+from walkatlas.scorers.inputs import InputSettings, Prepare
+from walkatlas.usercode import Python, UserCode, blaming
+
+WRAPPERS = ("state_dict", "model_state_dict", "model", "net")
+"""Where training scripts put the weights in a checkpoint."""
+
+
+class UserNetworks(nn.Module):
+    """Images to the outputs of each network, flattened and side by side [N, E]."""
+
+    def __init__(
+        self,
+        name: str,
+        prepare: Prepare,
+        networks: list[nn.Module],
+        width: int | None = None,
+        remedy: str = "",
+    ) -> None:
+        super().__init__()
+        self.prepare, self.networks = prepare, nn.ModuleList(networks)
+        # In a dictionary, which the fingerprint passes over: a reworded message should not cost a render.
+        self.expected: dict[str, Any] = {"name": name, "width": width, "remedy": remedy}
+
+    def forward(self, images: Tensor) -> Tensor:
+        images = self.prepare(images)
+        return torch.cat([self._run(network, images) for network in self.networks], dim=1)
+
+    def _run(self, network: nn.Module, images: Tensor) -> Tensor:
+        name, width, remedy = self.expected.values()
+        with blaming(f"The scorer {name}, given images of shape {list(images.shape)},"):
+            # Its own copy: it may work in place, or call view() on it.
+            output = network(images.clone(memory_format=torch.contiguous_format))
+        output = getattr(output, "logits", output)
+        # A network that ends in squeeze() drops the axis of a batch of one.
+        if not isinstance(output, Tensor) or (len(images) > 1 and output.shape[:1] != images.shape[:1]):
+            found = f"shape {list(output.shape)}" if isinstance(output, Tensor) else type(output).__name__
+            raise WalkatlasError(
+                f"The scorer {name} returned {found} for {len(images)} images. It must return a tensor [N, K]."
+            )
+        output = output.reshape(len(images), -1)
+        if width not in (None, output.shape[1]):
+            raise WalkatlasError(f"The scorer {name} returns {output.shape[1]} values for each image, but {remedy}")
+        return output
+
+
+def fill(network: nn.Module, path: Path) -> nn.Module:
+    """Loads a file of weights, as data, into a network."""
+    state = read(path)
+    if isinstance(state, dict):
+        state = next((state[key] for key in WRAPPERS if isinstance(state.get(key), dict)), state)
+    if not isinstance(state, dict) or not all(isinstance(value, Tensor) for value in state.values()):
+        raise WalkatlasError(f"{path} is not a state dict. Save the weights with torch.save(model.state_dict(), path).")
+    if not any(key.startswith("module.") for key in network.state_dict()):
+        state = {key.removeprefix("module."): value for key, value in state.items()}  # Saved from DataParallel.
+    try:
+        network.load_state_dict(state)
+    except RuntimeError as error:
+        raise WalkatlasError(f"{path} does not fit the network that the factory made. {error}") from None
+    return network
+
+
+class Module(ScorerSettings, InputSettings):
+    python: Python
+    """A factory for a torch module from images [N, C, H, W] to raw scores [N, K]."""
+    attributes: Names | None = None
+    """The name of each score. Default with `weights`: each file's name."""
+    args: dict[str, Any] = Field(default_factory=dict)
+    """Keyword arguments for the factory."""
+    weights: Files | None = None
+    """State dicts to load. The factory is called once for each, and their scores are set side by side."""
+    outputs: Annotated[Literal["scores", "two-logit"], Folded] = "scores"
+    """`two-logit`: each attribute has a pair of outputs, whose difference is its score."""
+    positive: Literal[0, 1] = 1
+    """Which logit of a pair means that the attribute is present."""
+
+    @model_validator(mode="after")
+    def _named(self) -> Self:
+        if not self.attributes and not self.weights:
+            raise WalkatlasError("attributes is missing. List the name of each score, or name a text file of them.")
+        if self.weights and len(distinct(self.attribute_names())) % len(self.weights):
+            raise WalkatlasError(
+                f"there are {len(self.weights)} weight files and {len(self.attribute_names())} attributes. "
+                "Each file must have the same number of attributes."
+            )
+        if self.weights and self.attributes and len(self.weights) > 1:
+            by_stem = {fold(path.stem): path for path in self.weights}
+            if len(by_stem) == len(self.weights) and set(by_stem) == set(map(fold, self.attributes)):
+                self.weights = [by_stem[fold(name)] for name in self.attributes]
+        return self
+
+    def default_name(self) -> str:
+        return self.python.function
+
+    def attribute_names(self) -> list[str]:
+        return self.attributes or [path.stem for path in self.weights or ()]
+
+    def load(self, code: UserCode, cache: Cache) -> Scorer:
+        networks = [fill(code.network(self.python, self.args), path) for path in self.weights or ()]
+        networks = networks or [code.network(self.python, self.args)]
+        count, paired = len(self.attribute_names()) // len(networks), self.outputs == "two-logit"
+        remedy = f"{count} attribute names are given for it"
+        remedy += ", with two logits each." if paired else '. Give one name a score, or set outputs = "two-logit".'
+        network = UserNetworks(self.python.text, self.prepare(), networks, count * (1 + paired), remedy)
+        scorer = Scorer(network, (code.sources(self.python), self.args))
+        if paired:
+            scorer.read = lambda rows: rows[..., self.positive :: 2] - rows[..., 1 - self.positive :: 2]
+        return scorer

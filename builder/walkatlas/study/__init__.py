@@ -1,0 +1,1 @@
+"""A study: its settings, scorers and samples, which direction methods and the pipeline work from."""

@@ -1,0 +1,138 @@
+"""Running the Python that a study names, as `file.py:function` or `package.module:function`."""
+
+import importlib
+import importlib.util
+import re
+import sys
+import sysconfig
+import traceback
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from types import ModuleType
+from typing import Annotated, Any, NamedTuple, Self
+
+import torch
+from pydantic import PlainValidator, ValidationInfo
+from torch import nn
+
+from walkatlas.errors import WalkatlasError, suggest
+from walkatlas.schema import existing
+
+LIBRARIES = (
+    *(sysconfig.get_path(name) for name in ("stdlib", "purelib", "platlib")),
+    str(Path(__file__).parent),
+)
+
+
+class Reference(NamedTuple):
+    text: str
+    module: Path | str
+    function: str
+
+    def __str__(self) -> str:
+        """Without the folders, which are nobody's business on a published page."""
+        return f"{self.module.name if isinstance(self.module, Path) else self.module}:{self.function}"
+
+
+def _reference(text: Any, info: ValidationInfo) -> Reference:
+    module, _, function = str(text).strip().rpartition(":")
+    if function.isidentifier() and module.endswith(".py"):
+        return Reference(text, existing(module, info), function)
+    if function.isidentifier() and re.fullmatch(r"\w+(\.\w+)*", module):
+        return Reference(text, module, function)
+    raise WalkatlasError(f'"{text}" must name a file and a function in it, such as "models.py:generator".')
+
+
+Python = Annotated[Reference, PlainValidator(_reference)]
+
+
+@contextmanager
+def blaming(what: str) -> Iterator[None]:
+    """Reports an exception from a user's code as their mistake, with the line of theirs that raised it."""
+    try:
+        yield
+    except (WalkatlasError, torch.OutOfMemoryError):
+        raise
+    except Exception as error:
+        frames = [f for f in traceback.extract_tb(error.__traceback__) if not f.filename.startswith((*LIBRARIES, "<"))]
+        where = f" at line {frames[-1].lineno} of {frames[-1].filename}" if frames else ""
+        raise WalkatlasError(f"{what} raised {type(error).__name__}{where}: {error}") from error
+
+
+class UserCode:
+    """Imports a study's files afresh for one build, and forgets them afterwards.
+
+    A notebook may build two studies that both have a `models.py`, or edit one between builds.
+    """
+
+    def __enter__(self) -> Self:
+        self._loaded: dict[Path, ModuleType] = {}
+        self._folders: list[str] = []
+        self._before = set(sys.modules)
+        # The study's folder is the user's, and may be read-only.
+        self._bytecode, sys.dont_write_bytecode = sys.dont_write_bytecode, True
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        for name in self._own_modules():
+            del sys.modules[name]
+        for folder in self._folders:
+            if folder in sys.path:
+                sys.path.remove(folder)
+        sys.dont_write_bytecode = self._bytecode
+
+    def function(self, reference: Reference) -> Callable[..., Any]:
+        with blaming(f"Importing {reference.module}"):
+            module = self._import(reference.module)
+        function = getattr(module, reference.function, None)
+        if not callable(function):
+            public = [name for name, value in vars(module).items() if callable(value) and not name.startswith("_")]
+            raise WalkatlasError(
+                f'{reference.module} has no function "{reference.function}". {suggest(reference.function, public)}'
+            )
+        return function
+
+    def network(self, reference: Reference, args: dict[str, Any]) -> nn.Module:
+        """Calls a factory. Whatever it leaves at random is the same in every build."""
+        factory = self.function(reference)
+        with blaming(reference.text), torch.random.fork_rng(devices=[]):
+            torch.default_generator.manual_seed(0)
+            module = factory(**args)
+        if not isinstance(module, nn.Module):
+            raise WalkatlasError(f"{reference.text} returned {type(module).__name__}. It must return a torch module.")
+        return module
+
+    def sources(self, reference: Reference) -> list[bytes]:
+        """The text of the reference's file, and of the study's other modules that have been imported."""
+        helpers = {Path(file) for file in self._own_modules().values()} - set(self._loaded)
+        own = getattr(self._import(reference.module), "__file__", None)
+        return [path.read_bytes() for path in [*([Path(own)] if own else []), *sorted(helpers)]]
+
+    def _own_modules(self) -> dict[str, str]:
+        new = set(sys.modules) - self._before
+        files = {name: getattr(sys.modules[name], "__dict__", {}).get("__file__") for name in new}
+        inside = tuple(self._folders)
+        return {
+            name: file
+            for name, file in files.items()
+            if isinstance(file, str) and file.startswith(inside) and not file.startswith(LIBRARIES)
+        }
+
+    def _import(self, source: Path | str) -> ModuleType:
+        if isinstance(source, str):
+            return importlib.import_module(source)
+        path = source.resolve()
+        if path not in self._loaded:
+            self._folders.append(str(path.parent))
+            sys.path.insert(0, str(path.parent))
+            importlib.invalidate_caches()
+            name = path.stem
+            while name in sys.modules:
+                name += "_"
+            spec = importlib.util.spec_from_file_location(name, path)
+            assert spec is not None
+            module = self._loaded[path] = sys.modules[name] = importlib.util.module_from_spec(spec)
+            # From the source, since bytecode is trusted by its date and can outlive a quick edit.
+            exec(compile(path.read_bytes(), path, "exec", dont_inherit=True), vars(module))
+        return self._loaded[path]

@@ -1,0 +1,85 @@
+"""Sites written from made-up arrays through the real analysis and publishing code, with no torch or UMAP."""
+
+import numpy as np
+
+from walkatlas.publish.bundle import Bundle, Starts, Walked
+from walkatlas.publish.output import Output
+from walkatlas.render.sprites import Layout
+
+METHODS = ["svm", "sefa", "random"]
+
+
+def _frames(layout, walks, steps):
+    """Flat colours: red follows the step and green the walk, so that a test can tell which frame it sees."""
+    frames = np.full((len(walks), steps, layout.height, layout.width, 3), 128, np.uint8)
+    frames[..., 0] = np.linspace(0, 255, steps)[None, :, None, None]
+    frames[..., 1] = (walks * 37 % 256)[:, None, None, None]
+    return frames
+
+
+def _about(index, names, steps):
+    method, subject = METHODS[index % len(METHODS)], index % len(names)
+    training = {"scorer": 0, "attribute": names[subject], "circular": True, "precision": 0.95, "recall": 0.9, "f1": 0.92}
+    return {
+        "name": f"Direction {index}",
+        "method": method,
+        "origin": "Made up for a test.",
+        "unsupervised": method != "svm",
+        "space": "w",
+        "layers": None,
+        "centre": "neutral",
+        "unit": "sigma",
+        "orthogonal_to": [],
+        "training": training if method == "svm" else None,
+        "stride": 1.0 + index,
+        "outside": (np.linspace(-1, 1, steps) ** 2 * min(1, 0.3 * index)).tolist(),
+        "target": subject if method == "svm" else None,
+    }
+
+
+def write_site(
+    out, walks=60, attributes=6, steps=7, directions=3, classes=0, pictures=True, extras=False, title="Synthetic"
+):
+    """Direction i raises attribute i and lowers the next. `pictures` is a switch or a Layout."""
+    random = np.random.default_rng(0)
+    names = [f"Attribute_{k}" for k in range(attributes)]
+    t = np.linspace(-2, 2, steps)
+    sd = 1 + np.arange(attributes) % 3
+    about = {
+        "title": title,
+        "description": "",
+        "generator": {"architecture": "Made up", "width": 32, "height": 32, "truncation": 0.7, "feature_layer": "8"},
+        "scorers": [{"name": "classifier", "kind": "python", "role": "both", "model": None}],
+        "attributes": [{"name": name, "scorer": 0, "prompts": []} for name in names],
+        "distances": [],
+        "agreement": [],
+        "filter": None,
+    }
+    if extras:
+        about["scorers"].append({"name": "siglip", "kind": "zero-shot", "role": "judge", "model": "some/model"})
+        about["attributes"][-1] |= {"scorer": 1, "prompts": ["a photo of snow", "a photo of grass"]}
+        about["distances"] = [{"name": "pixel distance", "typical": 0.5}]
+        about["agreement"] = [{"attribute": names[-1], "scorers": [0, 1], "pearson": 0.81, "spearman": 0.78}]
+        about["filter"] = {"rules": [{"attribute": names[0], "min": None, "max": 1.5}], "dropped": 0.07}
+    start = random.normal(size=(walks, attributes)) * sd
+    class_names = [f"Class {c}" for c in range(classes)]
+    starts = Starts(np.arange(walks), start, "seeds", class_names, np.arange(walks) % classes if classes else None)
+    layout = Layout(walks, tuple(range(steps)), 32, 32) if pictures is True else pictures
+    with Output(out) as output:
+        bundle = Bundle(output, about, random.normal(size=(500, attributes)) * sd, starts)
+        record = None
+        if layout:
+            chunks = np.array_split(np.arange(layout.walks), range(32, layout.walks, 32))
+            sheets = [sheet for chunk in chunks for sheet in layout.encode(_frames(layout, chunk, steps))]
+            record = layout.record([output.add("sprites", sheet, ".webp") for sheet in sheets])
+        for index in range(directions):
+            effects = random.normal(0, 0.12, (walks, attributes))
+            effects[:, (index + 1) % attributes] -= 0.5
+            effects[:, index % attributes] += 1.0
+            noise = random.normal(0, 0.12, (walks, steps, attributes))
+            scores = (start[:, None] + (effects[:, None] * t[:, None] + noise) * sd).astype(np.float32)
+            positions = random.normal(size=(walks, 2)) + 5 * (np.arange(walks) % 2)[:, None]
+            distances = (random.uniform(0.05, 0.2, (walks, 1)) * np.abs(t))[..., None] if extras else None
+            bundle.add(Walked(_about(index, names, steps), t, scores, positions, "UMAP", distances, record))
+        bundle.finish()
+    return out
