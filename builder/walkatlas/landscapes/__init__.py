@@ -1,0 +1,1 @@
+"""The example's world: procedural landscapes whose factors, and the links between them, are known."""
