@@ -27,9 +27,7 @@ def is_remote(source: str) -> bool:
     return source.lower().startswith(("http://", "https://", "hf://"))
 
 
-def fetch(
-    source: str, cache: Path, sha256: str | None = None, check: Callable[[Path], object] | None = None
-) -> Path:
+def fetch(source: str, cache: Path, sha256: str | None = None, check: Callable[[Path], object] | None = None) -> Path:
     """The local copy of an http(s) URL or of hf://owner/repo[@revision]/path, downloaded if need be.
 
     `check` is called on a new download, and raises WalkatlasError to keep it out of the cache.
@@ -89,9 +87,7 @@ def _sha256(path: Path) -> str:
         return hashlib.file_digest(stream, "sha256").hexdigest()
 
 
-def _verify(
-    download: Path, source: str, expected: str | None, check: Callable[[Path], object] | None
-) -> None:
+def _verify(download: Path, source: str, expected: str | None, check: Callable[[Path], object] | None) -> None:
     refuse_impostor(download, source)
     if expected is not None and (found := _sha256(download)) != expected:
         raise WalkatlasError(
@@ -143,9 +139,7 @@ def _from_url(source: str, path: Path) -> Path:
             f"{source} was refused ({str(error).split(' for url')[0]}). Check the address in a browser."
         ) from error
     except requests.exceptions.ChunkedEncodingError as error:
-        raise WalkatlasError(
-            f"The download of {source} was cut short, and is not kept. Try again."
-        ) from error
+        raise WalkatlasError(f"The download of {source} was cut short, and is not kept. Try again.") from error
     except requests.RequestException as error:
         raise WalkatlasError(
             f"{source} could not be reached ({type(error).__name__}). Check the address and your connection, "

@@ -111,9 +111,7 @@ class _Reader:
         gain_step, bias_step = (
             self.normalised(f"{theirs}.{part}") if self.shared else torch.t for part in ("gain", "bias")
         )
-        weights.move(
-            f"{ours}.weight", f"{theirs}.gain.weight", gain_step, lambda gain: gain / spread[:, None]
-        )
+        weights.move(f"{ours}.weight", f"{theirs}.gain.weight", gain_step, lambda gain: gain / spread[:, None])
         scale = weights.state[f"{ours}.weight"]
         weights.move(
             f"{ours}.weight",

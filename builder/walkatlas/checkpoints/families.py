@@ -159,9 +159,7 @@ def stored_lod(weights: Weights, theirs: str) -> float:
     return float(weights.take(theirs)) if theirs in weights else 0.0
 
 
-def build_stylegan1(
-    weights: Weights, levels: int, lod: float, lr: float | None = None
-) -> stylegan1.StyleGAN1:
+def build_stylegan1(weights: Weights, levels: int, lod: float, lr: float | None = None) -> stylegan1.StyleGAN1:
     for i in range(2 * levels):
         weights.state.setdefault(f"convs.{i}.noise_strength", torch.zeros(weights.size(f"convs.{i}.bias")))
     shape = stylegan1.Shape(
@@ -173,9 +171,7 @@ def build_stylegan1(
     return weights.build(stylegan1.StyleGAN1, shape)
 
 
-def build_progan(
-    weights: Weights, levels: int, lod: float, classes: int = 0, joint_norm: bool = True
-) -> progan.ProGAN:
+def build_progan(weights: Weights, levels: int, lod: float, classes: int = 0, joint_norm: bool = True) -> progan.ProGAN:
     weights.state["dense.bias"] = weights.state["dense.bias"].repeat_interleave(16)
     shape = progan.Shape(
         z_dim=weights.size("dense.weight", 1) - classes,

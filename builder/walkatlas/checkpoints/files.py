@@ -46,9 +46,7 @@ def _archive(source: Bounded, budget: Budget) -> Any:
                 f"{source.stream.name} is a zip archive of other files, such as {names[0]}. "
                 "Unpack it and name the file you want."
             )
-        return {
-            name.removesuffix(".npy"): _array(open_member(archive, name, budget), budget) for name in names
-        }
+        return {name.removesuffix(".npy"): _array(open_member(archive, name, budget), budget) for name in names}
 
 
 def _safetensors(source: Bounded, budget: Budget) -> Safetensors:

@@ -1,4 +1,4 @@
-"""genforce's ProGAN, StyleGAN and StyleGAN2, whose values keep TensorFlow's scaling."""
+"""genforce's ProGAN, StyleGAN, StyleGAN2 and ADA, whose values keep TensorFlow's scaling."""
 
 from pathlib import Path
 from typing import Any
@@ -26,9 +26,7 @@ def load(content: Any, path: Path) -> Generator | None:
 def _outputs(weights: Weights, levels: int, prefix: str) -> float:
     """Moves a growing network's RGB layers and returns its level of detail."""
     lod = families.stored_lod(weights, f"{prefix}lod")
-    families.move_outputs(
-        weights, levels, lod, lambda i: (f"{prefix}output{i}.weight", f"{prefix}output{i}.bias")
-    )
+    families.move_outputs(weights, levels, lod, lambda i: (f"{prefix}output{i}.weight", f"{prefix}output{i}.bias"))
     return lod
 
 
@@ -55,6 +53,9 @@ def _mapping(weights: Weights, *bias_steps: Convert) -> None:
     for i in range(weights.highest(r"mapping\.dense(\d+)\.") + 1):
         weights.move(f"mapping.layers.{i}.weight", f"mapping.dense{i}.weight")
         weights.move(f"mapping.layers.{i}.bias", f"mapping.dense{i}.bias", *bias_steps)
+    if weights.matching(r"mapping\.LabelEmbed\."):
+        weights.move("mapping.embed.weight", "mapping.LabelEmbed.weight")
+        weights.move("mapping.embed.bias", "mapping.LabelEmbed.bias")
     families.label_table(weights, "mapping.label_weight")
     weights.move("w_avg", "truncation.w_avg", optional=True)
 
@@ -93,10 +94,8 @@ def _stylegan2(weights: Weights) -> Generator:
         _modulated(weights, ours, theirs, *([flipped] if i % 2 else []))
         weights.move(f"{ours}.noise_strength", f"{theirs}.noise_strength")
         weights.move(f"{ours}.noise", f"{theirs}.noise", plane, optional=True)
-    rgbs = families.rgb_levels(
-        levels, weights.matching(r"synthesis\.output"), f"synthesis.output{levels - 1}."
-    )
+    rgbs = families.rgb_levels(levels, weights.matching(r"synthesis\.output"), f"synthesis.output{levels - 1}.")
     for i, level in enumerate(rgbs):
         _modulated(weights, f"rgbs.{i}", f"synthesis.output{level}", matrix)
     weights.expect_filter(r".*\.(filter|upsample)\.kernel$", [1, 3, 3, 1])
-    return families.build_stylegan2(weights, joint_norm=True)
+    return families.build_stylegan2(weights, joint_norm="mapping.label_weight" in weights)

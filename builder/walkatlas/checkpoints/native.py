@@ -51,9 +51,7 @@ def save_generator(generator: Generator, path: Path | str, dtype: torch.dtype = 
     """Writes a built-in architecture. Weights are stored as `dtype`; noise and filters stay float32."""
     names = [name for name, (cls, _) in ARCHITECTURES.items() if isinstance(generator, cls)]
     if not names:
-        raise WalkatlasError(
-            f"Only {', '.join(ARCHITECTURES)} can be saved. Keep a custom module's own file."
-        )
+        raise WalkatlasError(f"Only {', '.join(ARCHITECTURES)} can be saved. Keep a custom module's own file.")
     parameters = dict(generator.named_parameters())
     tensors = {
         name: tensor.to("cpu", dtype if name in parameters else torch.float32).contiguous()

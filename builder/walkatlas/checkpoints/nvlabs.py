@@ -57,7 +57,7 @@ def _mapping(weights: Weights, modules: Modules) -> float | None:
     for i in range(weights.highest(r"mapping\.fc(\d+)\.") + 1):
         require(modules.get(f"mapping.fc{i}.", {}), activation="lrelu")
         _move(weights, f"mapping.layers.{i}", f"mapping.fc{i}", "weight", "bias")
-    if weights.matching(r"mapping\.embed\."):
+    if weights.matching(r"mapping\.embed\.") or modules.get("mapping.", {}).get("c_dim"):
         _move(weights, "mapping.embed", "mapping.embed", "weight", "bias")
     weights.move("w_avg", "mapping.w_avg", optional=True)
     return modules.get("mapping.fc0.", {}).get("bias_gain")
@@ -120,9 +120,7 @@ def _filtered_layer(weights: Weights, modules: Modules, index: int, name: str) -
 
 def _stylegan3(weights: Weights, modules: Modules) -> Generator:
     if not modules:
-        raise Mismatch(
-            "a bare StyleGAN3 state dict lacks the layers' sampling rates, which the .pkl file has"
-        )
+        raise Mismatch("a bare StyleGAN3 state dict lacks the layers' sampling rates, which the .pkl file has")
     members = "weight", "affine.weight", "affine.bias", "freqs", "phases", "transform"
     _move(weights, "input", "synthesis.input", *members)
     synthesis, waves = modules["synthesis."], modules["synthesis.input."]

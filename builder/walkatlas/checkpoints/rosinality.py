@@ -15,9 +15,7 @@ NAME = "rosinality"
 
 def load(content: Any, path: Path) -> Generator | None:
     tensors = tensors_in(first_of(content, "g_ema", "g", "state_dict"))
-    decoder = {
-        name[len("decoder.") :]: value for name, value in tensors.items() if name.startswith("decoder.")
-    }
+    decoder = {name[len("decoder.") :]: value for name, value in tensors.items() if name.startswith("decoder.")}
     mean = {name: value for name, value in tensors_in(content).items() if name == "latent_avg"}
     weights = Weights((decoder or tensors) | mean)
     if not weights.matching(r"(conv1|convs\.\d+)\.conv\.modulation\."):

@@ -71,6 +71,8 @@ def _mapping(weights: Weights, settings: Settings, *bias_steps: Convert) -> floa
     for i in range(weights.highest(r"Dense(\d+)/") + 1):
         weights.move(f"mapping.layers.{i}.weight", f"Dense{i}/weight", transposed)
         weights.move(f"mapping.layers.{i}.bias", f"Dense{i}/bias", *bias_steps)
+    if settings.get("label_size") and not weights.matching("Label"):
+        raise Mismatch("the tensor LabelConcat/weight or LabelEmbed/weight is missing")
     if weights.matching("LabelEmbed/"):
         weights.move("mapping.embed.weight", "LabelEmbed/weight", transposed)
         weights.move("mapping.embed.bias", "LabelEmbed/bias")
@@ -134,9 +136,7 @@ def _stylegan2(weights: Weights, settings: Settings) -> Generator:
         _modulated(weights, f"convs.{i}", scope, *([flipped] if i % 2 else []))
         _noise(weights, settings, i, f"{scope}/noise_strength")
         if i % 2 and weights.matching(r".*/Skip/"):
-            weights.move(
-                f"shortcuts.{i // 2}", scope.replace("Conv0_up", "Skip/weight"), from_tensorflow, matrix
-            )
+            weights.move(f"shortcuts.{i // 2}", scope.replace("Conv0_up", "Skip/weight"), from_tensorflow, matrix)
     if weights.matching("ToRGB_lod"):
         # Configurations B to D grew progressively. Fully grown, they are the variant without skips.
         if lod and settings.get("structure") != "fixed":

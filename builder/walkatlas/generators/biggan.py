@@ -99,20 +99,14 @@ class BigGAN(Generator):
         label = self.check_inputs(latent, label) if label is None else label
         assert label is not None
         code, chunk = latent.to(self.scale.dtype), self.shape.chunk
-        kind = (
-            F.one_hot(label, self.classes).to(code.dtype) if self.embedding is None else self.embedding[label]
-        )
-        conditions = [
-            torch.cat([kind, code[:, chunk * i : chunk * (i + 1)]], 1) for i in self._block_stages()
-        ]
+        kind = F.one_hot(label, self.classes).to(code.dtype) if self.embedding is None else self.embedding[label]
+        conditions = [torch.cat([kind, code[:, chunk * i : chunk * (i + 1)]], 1) for i in self._block_stages()]
         return [code[:, : self.dense.in_features], *conditions, code[:, :0]]
 
     def _block_stages(self) -> range:
         return range(1, len(self.blocks) + 1)
 
-    def stage(
-        self, index: int, x: Tensor | None, skip: Tensor | None, control: Tensor
-    ) -> tuple[Tensor, Tensor | None]:
+    def stage(self, index: int, x: Tensor | None, skip: Tensor | None, control: Tensor) -> tuple[Tensor, Tensor | None]:
         if x is None:
             return self.dense(control).unflatten(1, (-1, self.shape.first_size, self.shape.first_size)), None
         if index in self._block_stages():
@@ -123,8 +117,6 @@ class BigGAN(Generator):
     def latent_weights(self) -> list[Tensor]:
         """Each layer's rows lie in the columns of the part of the code that it reads."""
         chunk = self.shape.chunk
-        norms = [
-            [part for part in block.modules() if isinstance(part, ConditionalNorm)] for block in self.blocks
-        ]
+        norms = [[part for part in block.modules() if isinstance(part, ConditionalNorm)] for block in self.blocks]
         readers = [torch.cat([norm.weight[:, -chunk:] for norm in pair]) for pair in norms if chunk]
         return [torch.block_diag(self.dense.weight, *readers)]

@@ -109,9 +109,7 @@ class StyleBased(Generator):
     def __init__(self, shape: Any, joint_norm: bool = False) -> None:
         super().__init__()
         self.z_dim, self.w_dim, self.classes = shape.z_dim, shape.mapping[-1], shape.classes
-        self.mapping = Mapping(
-            shape.z_dim, shape.mapping, shape.mapping_lr, shape.classes, shape.embed, joint_norm
-        )
+        self.mapping = Mapping(shape.z_dim, shape.mapping, shape.mapping_lr, shape.classes, shape.embed, joint_norm)
         self.register_buffer("w_avg", torch.zeros(self.w_dim))
 
     def map(self, z: Tensor, label: Tensor | None = None) -> Tensor:
@@ -127,9 +125,7 @@ class StyleBased(Generator):
         self.style_sizes = tuple(sum(len(part.bias) for part in self.affines(i)) for i in range(self.num_ws))
 
     def controls(self, latent: Tensor, label: Tensor | None = None) -> list[Tensor]:
-        return [
-            torch.cat([part(w) for part in self.affines(i)], dim=1) for i, w in enumerate(latent.unbind(1))
-        ]
+        return [torch.cat([part(w) for part in self.affines(i)], dim=1) for i, w in enumerate(latent.unbind(1))]
 
     def latent_weights(self) -> list[Tensor]:
         return [self.affines(index)[-1].weight for index in range(self.num_ws)]

@@ -46,8 +46,7 @@ class ProGAN(Generator):
         self.feature_layer = self.layers[min(3, len(self.layers) - 2)]
         self.dense = nn.Linear(shape.z_dim + shape.classes, 16 * widths[0])
         self.convs = nn.ModuleList(
-            convolution(widths[(i - 1) // 2], widths[i // 2], up=i % 2 == 0)
-            for i in range(1, len(self.layers))
+            convolution(widths[(i - 1) // 2], widths[i // 2], up=i % 2 == 0) for i in range(1, len(self.layers))
         )
         self.output = Output(widths, shape.colours, shape.lod)
 
@@ -58,9 +57,7 @@ class ProGAN(Generator):
             code = torch.cat([code, F.one_hot(label, self.classes).to(code.dtype)], dim=1)
         return [rms_normalise(code), *(code[:, :0] for _ in self.convs)]
 
-    def stage(
-        self, index: int, x: Tensor | None, skip: Tensor | None, control: Tensor
-    ) -> tuple[Tensor, Tensor | None]:
+    def stage(self, index: int, x: Tensor | None, skip: Tensor | None, control: Tensor) -> tuple[Tensor, Tensor | None]:
         if x is None:
             x = pixel_norm(F.leaky_relu(self.dense(control).unflatten(1, (-1, 4, 4)), LEAK))
         elif index <= self.output.last:

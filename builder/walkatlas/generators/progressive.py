@@ -59,6 +59,4 @@ class Output(nn.Module):
             return x, skip
         image = self.rgb(x).to(self.rgb.weight.dtype)
         with full_precision(image):
-            return image if skip is None else torch.lerp(
-                image, enlarge(skip.to(image.dtype)), self.fade
-            ), None
+            return image if skip is None else torch.lerp(image, enlarge(skip.to(image.dtype)), self.fade), None

@@ -89,9 +89,7 @@ class StyleGAN1(StyleBased):
     def affines(self, index: int) -> list[Any]:
         return [self.convs[index].affine]
 
-    def stage(
-        self, index: int, x: Tensor | None, skip: Tensor | None, control: Tensor
-    ) -> tuple[Tensor, Tensor | None]:
+    def stage(self, index: int, x: Tensor | None, skip: Tensor | None, control: Tensor) -> tuple[Tensor, Tensor | None]:
         if x is None:
             x = self.const.expand(control.shape[0], -1, -1, -1)
         return self.output(index, self.convs[index](x, control) if index <= self.output.last else x, skip)

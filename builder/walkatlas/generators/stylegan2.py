@@ -55,9 +55,7 @@ class StyledConv(nn.Module):
 
     noise: Tensor
 
-    def __init__(
-        self, inputs: int, outputs: int, w_dim: int, size: int, up: bool, clamp: float | None
-    ) -> None:
+    def __init__(self, inputs: int, outputs: int, w_dim: int, size: int, up: bool, clamp: float | None) -> None:
         super().__init__()
         self.affine = Dense(w_dim, inputs, bias=1.0)
         self.weight = random_parameter(outputs, inputs, 3, 3)
@@ -137,9 +135,7 @@ class StyleGAN2(StyleBased):
     def affines(self, index: int) -> list[Dense]:
         return [part.affine for part in self._parts(index) if part is not None]
 
-    def stage(
-        self, index: int, x: Tensor | None, skip: Tensor | None, control: Tensor
-    ) -> tuple[Tensor, Tensor | None]:
+    def stage(self, index: int, x: Tensor | None, skip: Tensor | None, control: Tensor) -> tuple[Tensor, Tensor | None]:
         if x is None:
             x = self.const.expand(control.shape[0], -1, -1, -1)
         rgb, conv = self._parts(index)

@@ -166,8 +166,6 @@ class StyleGAN3(StyleBased):
     def affines(self, index: int) -> list[Any]:
         return [(self.convs[index - 1] if index else self.input).affine]
 
-    def stage(
-        self, index: int, x: Tensor | None, skip: Tensor | None, control: Tensor
-    ) -> tuple[Tensor, Tensor | None]:
+    def stage(self, index: int, x: Tensor | None, skip: Tensor | None, control: Tensor) -> tuple[Tensor, Tensor | None]:
         y = self.convs[index - 1](x, control) if index else self.input(control)
         return y.to(control.dtype) * self.shape.output_scale if index == len(self.convs) else y, None
