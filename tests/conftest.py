@@ -29,3 +29,10 @@ def study(tmp_path, monkeypatch):
 
     monkeypatch.setenv("ANALYTIC_LOG", str(tmp_path / "log"))
     return Folder(tmp_path, tmp_path / "log")
+
+
+@pytest.fixture(scope="session")
+def tiny_siglip(tmp_path_factory):
+    from hub_models import save_matcher
+
+    return save_matcher(tmp_path_factory.mktemp("siglip"), "Siglip")

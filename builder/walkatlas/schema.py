@@ -69,7 +69,7 @@ def _matching(pattern: Any, info: ValidationInfo) -> list[Path]:
     if not found:
         raise WalkatlasError(f'no file matches "{pattern}" in {folder}.')
     # 2.pth comes before 10.pth, as it does in a file manager.
-    found.sort(key=lambda name: re.sub(r"\d+", lambda digits: digits[0].zfill(20), name))
+    found.sort(key=lambda name: re.sub(r"\d+", lambda digits: digits[0].zfill(20), name.casefold()))
     return [folder / name for name in found]
 
 

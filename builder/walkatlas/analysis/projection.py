@@ -3,6 +3,7 @@
 import warnings
 
 import numpy as np
+from threadpoolctl import threadpool_limits
 
 NEIGHBOURS = 15
 
@@ -15,12 +16,11 @@ def project(features: np.ndarray) -> tuple[np.ndarray, str]:
 
 
 def _umap(features: np.ndarray) -> np.ndarray:
-    # UMAP compiles for most of a minute on first use, so builds that have their layouts never import it.
-    from threadpoolctl import threadpool_limits
-    from umap import UMAP
-
-    # Numba resets the OpenMP thread count that torch shares; leaving this block puts it back.
+    # Importing Numba resets the OpenMP thread count that torch shares; leaving this block puts it back.
     with threadpool_limits(limits=None), warnings.catch_warnings():
+        # Late, since it compiles for most of a minute on first use.
+        from umap import UMAP
+
         # It announces that its default layout will change, and either will do.
         warnings.filterwarnings("ignore", "compatibility_layout", FutureWarning)
         return UMAP(n_neighbors=NEIGHBOURS, random_state=0, n_jobs=1).fit_transform(features)

@@ -67,7 +67,7 @@ def check_directions(study: Study, entries: Sequence[Method]) -> list[Space]:
             for other in entry.orthogonal_to:
                 if (theirs := spaces.get(fold(other), space)).name != space.name:
                     raise WalkatlasError(
-                        f'it is in {describe(space)} and "{other}" in {describe(theirs)}. orthogonal_to needs one space.'
+                        f'orthogonal_to needs one space, not {describe(space)} and {describe(theirs)} ("{other}").'
                     )
         except WalkatlasError as error:
             problems.append(f'direction "{entry.name}": {error}')

@@ -9,6 +9,7 @@ from torch import Tensor, nn
 from torch.nn import functional as F
 
 from walkatlas.errors import WalkatlasError
+from walkatlas.fingerprint import check_finite
 from walkatlas.generators.base import Carry, Generator, pool
 from walkatlas.usercode import blaming
 
@@ -143,6 +144,7 @@ class Custom(Generator):
         early = [name for name in convolutions[:-1] if usable[name][-1] >= 8]
         self.feature_layer = (early or convolutions or [PIXELS])[0]
 
+        check_finite(images.numpy(), f"The generator {self.name}")
         never_dark = self.bounds is None and images.min() >= 0 and images.max() > 0.5
         if never_dark or (images.abs() > 1.5).float().mean() > 0.25:
             low, high = self.bounds or (-1, 1)

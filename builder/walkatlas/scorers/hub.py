@@ -62,12 +62,8 @@ def load_part(model: str, auto_class: str, **options: Any) -> Any:
             f"The model {model} needs transformers. Install it with: pip install transformers sentencepiece protobuf"
         ) from None
     transformers.logging.set_verbosity_error()
+    transformers.logging.disable_progress_bar()
     with _loading(model):
-        if auto_class == "AutoImageProcessor":
-            # The package's own export of this class insists on torchvision, which its Pillow backend does not need.
-            from transformers.models.auto.image_processing_auto import AutoImageProcessor
-
-            return AutoImageProcessor.from_pretrained(model, trust_remote_code=False, backend="pil")
         return getattr(transformers, auto_class).from_pretrained(model, trust_remote_code=False, **options)
 
 

@@ -23,7 +23,7 @@ class Processor(nn.Module):
 
     def __init__(self, model: str) -> None:
         super().__init__()
-        self.reference = load_part(model, "AutoImageProcessor")
+        self.reference = load_part(model, "AutoImageProcessor", backend="pil")
         self.recipe = self.reference.to_json_string()
         self.on_device: dict[tuple[int, ...], bool] = {}
         settings = self.settings = self.reference.to_dict()

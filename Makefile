@@ -1,0 +1,45 @@
+PYTHON ?= python3
+BIN := .venv/bin
+
+.PHONY: demo test test-full lint format viewer browser
+
+demo: .venv/runtime
+	$(BIN)/walkatlas build site
+
+test: lint browser
+	$(BIN)/pytest -m "not slow"
+
+test-full: lint browser
+	$(BIN)/pytest
+
+lint: .venv/development node_modules/.package-lock.json
+	$(BIN)/ruff check
+	$(BIN)/ruff format --check
+	$(BIN)/mypy
+	npm run check
+
+format: .venv/development
+	$(BIN)/ruff check --fix --exit-zero --quiet
+	$(BIN)/ruff format
+
+viewer: node_modules/.package-lock.json
+	npm run build
+
+# Debian has a chromium package and Ubuntu does not; wherever that route is closed, Playwright brings its own.
+browser: .venv/development
+	@command -v chromium >/dev/null \
+	|| command -v chromium-browser >/dev/null || command -v google-chrome >/dev/null \
+	|| { [ "$$(id -u)" = 0 ] && apt-get update -qq && apt-get install -y -qq chromium fonts-liberation; } \
+	|| $(BIN)/playwright install chromium
+
+.venv/runtime: pyproject.toml constraints.txt
+	test -x $(BIN)/python || $(PYTHON) -m venv .venv
+	$(BIN)/python -m pip install --quiet --constraint constraints.txt --editable .
+	touch $@
+
+.venv/development: .venv/runtime
+	$(BIN)/python -m pip install --quiet --constraint constraints.txt --editable ".[dev]"
+	touch $@
+
+node_modules/.package-lock.json: package.json package-lock.json
+	npm ci --no-audit --no-fund

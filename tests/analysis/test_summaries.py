@@ -1,0 +1,82 @@
+import numpy as np
+import pytest
+from scipy import stats
+from scipy.spatial import distance
+
+from walkatlas.analysis.agreement import agreement
+from walkatlas.analysis.fits import Fits
+from walkatlas.analysis.summaries import Thresholds, summarise
+
+
+def summary_of(effects, target=None, r2=1.0, thresholds=None):
+    effects = np.asarray(effects, float)
+    fits = Fits(effects, effects, effects, np.broadcast_to(r2, effects.shape), effects, effects)
+    return summarise(fits, target, np.eye(effects.shape[1]), thresholds or Thresholds())
+
+
+@pytest.fixture
+def effects():
+    return np.random.default_rng(1).normal([0.5, -0.9, 0.3, 0.1, 0], 0.3, (200, 5))
+
+
+def test_figures_follow_their_definitions(effects):
+    result = summary_of(effects, target=0)
+    e, values = effects.mean(0), {key: v["value"] for key, v in result["summary"].items() if isinstance(v, dict)}
+    assert (result["lead"], result["subject"]) == (1, 0)
+    assert values == pytest.approx(
+        {
+            "target_effect": e[0],
+            "trending": np.mean(effects[:, 0] >= 0.25),
+            "attributes_moved": sum(e**2) ** 2 / sum(e**4),
+            "consistency": np.mean([1 - distance.cosine(row, e) for row in effects]),
+            "informativeness": np.mean([0 in np.argsort(-abs(row))[:3] for row in effects]),
+        }
+    )
+    assert result["attributes"]["salient"] == [1, -1, 1, 0, 0]
+    assert result["attributes"]["side_effect"] == [False, True, True, False, False]
+
+
+def test_without_a_target_the_lead_is_the_subject_and_keeps_its_sign(effects):
+    result = summary_of(effects)
+    assert result["subject"] == 1
+    assert result["summary"]["target_effect"]["value"] == pytest.approx(effects[:, 1].mean())
+    assert result["summary"]["trending"]["value"] == np.mean(effects[:, 1] <= -0.25)
+
+
+def test_intervals_agree_with_scipy(effects):
+    result = summary_of(effects, target=0)
+
+    def consistency(rows):
+        return 1 - distance.cdist(effects[rows], effects[rows].mean(0)[None], "cosine").mean()
+
+    for name, statistic in {"target_effect": lambda rows: effects[rows, 0].mean(), "consistency": consistency}.items():
+        low, high = stats.bootstrap(
+            [np.arange(200)], statistic, n_resamples=2000, method="percentile", rng=0
+        ).confidence_interval
+        found = result["summary"][name]
+        assert (found["low"], found["high"]) == pytest.approx((low, high), abs=0.1 * (high - low))
+    corrected = stats.ttest_1samp(effects, 0).confidence_interval(1 - 0.05 / 5)
+    np.testing.assert_allclose([result["attributes"]["low"], result["attributes"]["high"]], corrected)
+    assert summary_of(effects, target=0) == result
+
+
+def test_a_poor_fit_does_not_trend_and_thresholds_are_settings(effects):
+    assert not any(summary_of(effects, r2=0.79)["attributes"]["salient"])
+    assert summary_of(effects, r2=0.79, thresholds=Thresholds(0.5, 0.7))["attributes"]["salient"] == [0, -1, 0, 0, 0]
+
+
+def test_a_direction_that_moves_nothing_has_no_lead_and_scores_zero():
+    result = summary_of(np.zeros((5, 2)))
+    assert result["lead"] is None and result["subject"] is None
+    assert {v["value"] if isinstance(v, dict) else v for v in result["summary"].values()} == {0}
+
+
+def test_one_walk_supports_no_side_effect():
+    assert summary_of([[1.0, 0.9]])["attributes"]["side_effect"] == [False, False]
+
+
+def test_agreement_matches_scipy_with_ties():
+    first = np.random.default_rng(0).normal(size=100)
+    second = np.round(np.exp(first + np.random.default_rng(1).normal(size=100)))
+    expected = {"pearson": stats.pearsonr(first, second)[0], "spearman": stats.spearmanr(first, second)[0]}
+    assert agreement(first, second) == pytest.approx(expected)

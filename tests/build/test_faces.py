@@ -1,0 +1,50 @@
+"""A real generator and classifier, against the figures of an independent script."""
+
+import pytest
+
+import walkatlas
+
+EFFECTS = {
+    "Smiling": {"Smiling": 0.90, "High_Cheekbones": 0.80, "Bags_Under_Eyes": 0.56, "Narrow_Eyes": 0.22, "Young": -0.19},
+    "No beard": {"Sideburns": -0.72, "No_Beard": 0.70, "Goatee": -0.61},
+    "Young": {"Young": 0.82, "Wearing_Lipstick": 0.41, "Eyeglasses": -0.36, "Male": -0.35},
+    "Male": {"Male": 0.79, "Wearing_Lipstick": -0.66, "Young": -0.34, "Smiling": -0.15},
+}
+
+
+@pytest.fixture(scope="module")
+def site(shared, tmp_path_factory):
+    return walkatlas.open_site(walkatlas.build(shared / "faces", tmp_path_factory.mktemp("faces"), quiet=True))
+
+
+def figure(site, direction, name):
+    return site.direction(direction)["summary"][name]
+
+
+@pytest.mark.parametrize("direction", EFFECTS)
+def test_effects(site, direction):
+    found = site.effects(direction)
+    assert {name: found[name] for name in EFFECTS[direction]} == pytest.approx(EFFECTS[direction], abs=0.1)
+    assert figure(site, direction, "consistency")["value"] == pytest.approx(0.87, abs=0.05)
+
+
+def test_smiling_is_more_distinct_than_no_beard(site):
+    assert figure(site, "Smiling", "attributes_moved")["high"] < figure(site, "No beard", "attributes_moved")["low"]
+
+
+def test_young_brings_lipstick_and_removes_glasses_and_male(site):
+    attributes = site.direction("Young")["attributes"]
+    signs = zip(site.attributes, attributes["effect"], attributes["side_effect"], strict=True)
+    rises = {name: effect > 0 for name, effect, side_effect in signs if side_effect}
+    assert [rises[name] for name in ("Wearing_Lipstick", "Eyeglasses", "Male")] == [True, False, False]
+
+
+def test_the_control_is_weaker_and_less_consistent(site):
+    assert abs(figure(site, "Control", "target_effect")["value"]) < 0.5
+    assert figure(site, "Control", "consistency")["value"] < 0.75
+
+
+def test_a_direction_judged_by_its_own_scorer_is_marked(site):
+    assert site.direction("Smiling")["training"]["circular"]
+    assert site.direction("Smiling")["training"]["f1"] > 0.9
+    assert site.detail("Smiling")["projection"] == "UMAP"
