@@ -19,7 +19,14 @@ def _frames(layout, walks, steps):
 
 def _about(index, names, steps):
     method, subject = METHODS[index % len(METHODS)], index % len(names)
-    training = {"scorer": 0, "attribute": names[subject], "circular": True, "precision": 0.95, "recall": 0.9, "f1": 0.92}
+    training = {
+        "scorer": 0,
+        "attribute": names[subject],
+        "circular": True,
+        "precision": 0.95,
+        "recall": 0.9,
+        "f1": 0.92,
+    }
     return {
         "name": f"Direction {index}",
         "method": method,
@@ -38,11 +45,25 @@ def _about(index, names, steps):
 
 
 def write_site(
-    out, walks=60, attributes=6, steps=7, directions=3, classes=0, pictures=True, extras=False, title="Synthetic"
+    out,
+    walks=60,
+    attributes=6,
+    steps=7,
+    directions=3,
+    classes=0,
+    pictures=True,
+    extras=False,
+    title="Synthetic",
+    names=None,
+    direction=None,
 ):
-    """Direction i raises attribute i and lowers the next. `pictures` is a switch or a Layout."""
+    """Direction i raises attribute i and lowers the next. `pictures` is a switch or a Layout.
+
+    `names` replaces the attributes' names, and `direction` overrides keys of every direction's entry.
+    """
     random = np.random.default_rng(0)
-    names = [f"Attribute_{k}" for k in range(attributes)]
+    names = names or [f"Attribute_{k}" for k in range(attributes)]
+    attributes = len(names)
     t = np.linspace(-2, 2, steps)
     sd = 1 + np.arange(attributes) % 3
     about = {
@@ -80,6 +101,7 @@ def write_site(
             scores = (start[:, None] + (effects[:, None] * t[:, None] + noise) * sd).astype(np.float32)
             positions = random.normal(size=(walks, 2)) + 5 * (np.arange(walks) % 2)[:, None]
             distances = (random.uniform(0.05, 0.2, (walks, 1)) * np.abs(t))[..., None] if extras else None
-            bundle.add(Walked(_about(index, names, steps), t, scores, positions, "UMAP", distances, record))
+            entry = _about(index, names, steps) | (direction or {})
+            bundle.add(Walked(entry, t, scores, positions, "UMAP", distances, record))
         bundle.finish()
     return out

@@ -42,6 +42,6 @@ export type Inks = readonly [falling: number, rising: number];
 export const signInks = ({ falling, rising }: Palette): Inks => [falling, rising];
 export const oneInk = (colour: number): Inks => [colour, colour];
 export const paleInks = ({ falling, rising, paper }: Palette): Inks => [
-  blend(paper, falling, 90),
-  blend(paper, rising, 90),
+  blend(paper, falling, 120),
+  blend(paper, rising, 120),
 ];

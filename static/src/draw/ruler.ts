@@ -4,7 +4,10 @@ import { select } from "d3-selection";
 
 /** Adds a labelled axis to an SVG that lies under small plots. `range` is in CSS pixels. */
 export function addRuler(svg: SVGSVGElement, domain: number[], range: number[], title: string): void {
-  const axis = axisBottom(scaleLinear(domain, range)).ticks(3).tickSize(3).tickSizeOuter(0);
+  const axis = axisBottom(scaleLinear(domain, range))
+    .ticks(range[1] - range[0] < 120 ? 2 : 3)
+    .tickSize(3)
+    .tickSizeOuter(0);
   select(svg).append("g").attr("class", "ruler").call(axis);
   select(svg)
     .append("text")

@@ -40,7 +40,8 @@ export function finding({ study, store }: Context, direction: Direction): Child[
   const clauses = [1, -1].flatMap((sign): Child[][] => {
     const group = others.filter((k) => sign * effect[k] > 0);
     const named: Child[] = group.slice(0, NAMED).map(mention);
-    if (group.length > NAMED) named.push(`${group.length - NAMED} more`);
+    const rest = group.slice(NAMED).map((k) => attributeName(study, k));
+    if (rest.length) named.push(el("abbr", { title: rest.join(", ") }, `${rest.length} more`));
     return group.length ? [[verb(sign), ...listed(named)]] : [];
   });
   if (!clauses.length)

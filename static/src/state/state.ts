@@ -55,7 +55,12 @@ export const INITIAL: State = {
 };
 
 /** Each direction has its own projection, so what was set there goes; the rest stays, for comparison. */
-export const toDirection = (direction: number): Partial<State> => ({ direction, region: null, zoom: null });
+export const toDirection = (direction: number): Partial<State> => ({
+  direction,
+  region: null,
+  zoom: null,
+  hovered: null,
+});
 
 /** The regression brush is in the old measure's units, so it goes. */
 export const toMeasure = (measure: Measure): Partial<State> => ({ measure, fits: null });

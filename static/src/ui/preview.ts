@@ -25,13 +25,13 @@ function fitText(study: Study, walks: Walks, attribute: number, walk: number): s
 
 /** Shows thumbnails of the walk under the pointer. */
 export function addPreview(plot: Plot, study: Study, find: (x: number, y: number) => Hit | null): void {
-  const card = el("div.preview", { role: "tooltip", hidden: true });
+  const card = el("div.preview", { role: "tooltip", popover: "manual" });
   const another = changes();
   plot.host.append(card);
 
   function show(hit: Hit | null) {
     if (!another(hit?.walks, hit?.walk, hit?.attribute)) return;
-    card.hidden = !hit;
+    card.togglePopover(!!hit);
     plot.host.classList.toggle("pointing", !!hit);
     if (!hit) return fill(card);
     const { walks, walk, attribute } = hit;

@@ -25,12 +25,12 @@ export function signed(value: number, digits = 2): string {
   return Number(text) > 0 ? `+${text}` : text;
 }
 
-/** Decimals that give three figures to numbers of about this size; raw scores come in any scale. */
+/** Decimals for numbers of about this size: two, unless raw scores come in a far larger or smaller scale. */
 export const digitsFor = (size: number) =>
-  size > 0 ? Math.min(8, Math.max(0, 2 - Math.floor(Math.log10(size)))) : 2;
+  size >= 100 ? 0 : size > 0 ? Math.min(8, Math.max(2, 1 - Math.floor(Math.log10(size)))) : 2;
 
 export const percent = (share: number) => `${fixed(100 * share, 0)}%`;
-export const whole = (count: number) => count.toLocaleString("en");
+export const whole = new Intl.NumberFormat("en").format;
 export const counted = (count: number, noun: string) => `${whole(count)} ${noun}${count === 1 ? "" : "s"}`;
 export const spaced = (name: string) => name.replaceAll("_", " ");
 export const quoted = (prompts: string[]) => prompts.map((prompt) => `“${prompt}”`).join(" against ");
@@ -41,16 +41,18 @@ export const trend = (value: number) => (value > 0 ? "rising" : value < 0 ? "fal
 export const attributeName = (study: Study, attribute: number) => spaced(study.names[attribute]);
 export const methodName = (method: string) => METHODS[method] ?? method;
 
-export function walkName({ walks, ids, classOf }: Study, walk: number): string {
-  const name = `${walks.source === "seeds" ? "Seed" : "Row"} ${ids[walk]}`;
-  return classOf ? `${name}, ${spaced(walks.classes[classOf[walk]])}` : name;
-}
+export const codeName = ({ walks, ids }: Study, walk: number) =>
+  `${walks.source === "seeds" ? "Seed" : "Row"} ${ids[walk]}`;
+export const className = ({ walks, classOf }: Study, walk: number) =>
+  classOf && spaced(walks.classes[classOf[walk]]);
+export const walkName = (study: Study, walk: number) =>
+  [codeName(study, walk), className(study, walk)].filter(Boolean).join(", ");
 
 export const stepUnit = ({ unit }: Direction) => (unit === "sigma" ? "σ" : "code unit");
 export const stepAxis = ({ unit }: Direction) => `step t (${unit === "sigma" ? "σ" : "code units"})`;
-export const stepValue = (t: number) => signed(t).replace(/\.?0+$/, "");
+const stepValue = (t: number) => signed(t).replace(/\.?0+$/, "");
 export const stepName = (direction: Direction, step: number) =>
-  `${stepValue(direction.t[step])}${direction.unit === "sigma" ? "σ" : ""}`;
+  `${stepValue(direction.t[step])}${direction.unit === "sigma" && direction.t[step] ? "σ" : ""}`;
 
 export const effectUnit = (direction: Direction) => `s.d. per ${stepUnit(direction)}`;
 export const measureAxis = ({ measure, direction }: Walks) =>

@@ -5,7 +5,7 @@ import { togglePin } from "../../state/state";
 import { button } from "../../ui/controls";
 import { el, fill, setVariables } from "../../ui/dom";
 import { aspectOf } from "../../ui/frames";
-import { walkName } from "../../ui/words";
+import { className, codeName, walkName } from "../../ui/words";
 import type { Context } from "../view";
 import { attributesFor, distanceRows, frameRow, scoreRow, stepRow, stepsShown } from "./strip";
 
@@ -29,7 +29,12 @@ export function mountStage(host: HTMLElement, { study, store }: Context) {
       stage.focus({ preventScroll: true });
     };
     const pin = button(pinned ? "Unpin" : "Pin", toggle, `${pinned ? "Unpin" : "Pin"} ${name}`);
-    const label = el(`span.walk.${chosen ? "chosen" : "pinned"}`, {}, name);
+    const label = el(
+      `span.walk.${chosen ? "chosen" : "pinned"}`,
+      {},
+      codeName(study, walk),
+      el("small", {}, className(study, walk)),
+    );
     const frames = frameRow(study, walks, walk, label, pin);
     return { walk, frames, element: el("tbody", { "data-walk": study.ids[walk] }, frames) };
   }

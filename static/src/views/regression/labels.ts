@@ -6,7 +6,7 @@ import { attributeName, meanValue } from "../../ui/words";
 const MOST = 6;
 const LINE = 14;
 /** A generous width for a character, since measuring text would force a layout. */
-const CHARACTER = 6.2;
+const CHARACTER = 5.9;
 
 /** Names at the mean fit of the attribute in focus, or else of the salient ones that have room, largest first. */
 export function attributeLabels(
@@ -26,9 +26,10 @@ export function attributeLabels(
     const text = attributeName(study, k);
     const width = CHARACTER * text.length + 8;
     const at = { x: x(meanValue(study, walks, k)), y: y(r2[k]) };
-    // Outwards is where the cloud is thin; a name turns inwards only to stay in the plot.
+    // Outwards is where the cloud is thin; only the name in focus may turn inwards to stay in the plot.
     const after = effect[k] > 0 ? at.x + width <= bounds.right + 12 : at.x - width < bounds.left;
     const [from, to] = after ? [at.x - 4, at.x + width] : [at.x - width, at.x + 4];
+    if (focus === null && after !== effect[k] > 0) continue;
     if (placed.some((other) => Math.abs(other.y - at.y) < LINE && other.from < to && from < other.to))
       continue;
     if (placed.push({ ...at, from, to, text, kind: after ? "mean" : "mean before" }) === MOST) break;

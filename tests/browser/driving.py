@@ -1,0 +1,159 @@
+"""Driving a site as a reader would, for the browser tests and the viewer's benchmark."""
+
+import base64
+import io
+import shutil
+from urllib.parse import parse_qsl, urlsplit
+
+import numpy as np
+from PIL import Image
+
+WINDOW = {"width": 1440, "height": 900}
+
+SETTLE = """async () => {
+  const frame = () => new Promise(requestAnimationFrame);
+  do await frame(); while (document.querySelector(".explorer[aria-busy=true], .placeholder"));
+  await frame();
+}"""
+
+TICKS = """(view, axis) => [...view.querySelectorAll(".axes > g")[axis].querySelectorAll(".tick")].map((tick) => {
+  const { e, f } = tick.getScreenCTM();
+  return [Number(tick.textContent.replace("−", "-")), axis ? f : e];
+})"""
+
+
+def launch(playwright):
+    """The machine's Chromium, or else Playwright's own."""
+    found = map(shutil.which, ["chromium", "chromium-browser", "google-chrome"])
+    return playwright.chromium.launch(executable_path=next(filter(None, found), None))
+
+
+def reds(pixels):
+    return pixels[..., 0] - pixels[..., 2] > 40
+
+
+def blues(pixels):
+    return pixels[..., 2] - pixels[..., 0] > 40
+
+
+def inside(box, x, y):
+    """Whether each point is in a brush. The viewer compares in double precision."""
+    x, y = x.astype(float), y.astype(float)
+    return (x >= box[0]) & (y >= box[1]) & (x <= box[2]) & (y <= box[3])
+
+
+def written(value, sign=""):
+    """A number as the page writes it."""
+    return f"{value:{sign}.2f}".replace("-", "−")
+
+
+class Reader:
+    """One open page. It records every error and every request."""
+
+    def __init__(self, page):
+        self.page, self.mouse, self.keyboard = page, page.mouse, page.keyboard
+        self.errors, self.requests = [], []
+        page.on("console", lambda said: said.type in ("error", "warning") and self.errors.append(said.text))
+        page.on("pageerror", lambda error: self.errors.append(str(error)))
+        page.on("request", lambda request: self.requests.append(request.url))
+
+    def settle(self):
+        """Waits until what was loading has been drawn."""
+        self.page.evaluate(SETTLE)
+
+    def view(self, name):
+        return self.page.locator(f'[data-view="{name}"]')
+
+    def row(self, attribute):
+        return self.page.locator(f'[data-attribute="{attribute}"]')
+
+    def rows(self):
+        """The attributes, from the top."""
+        return self.page.locator("[data-attribute]").evaluate_all("all => all.map(e => e.dataset.attribute)")
+
+    def counts(self):
+        """The number of selected fits that each attribute's row gives, in the order of their names."""
+        texts = dict(zip(self.rows(), self.page.locator(".row .count").all_inner_texts(), strict=True))
+        return [int(texts[name].split()[1]) for name in sorted(texts)]
+
+    def plots(self, attribute):
+        """The pixels of an attribute's lines, and of its histogram."""
+        pixels, rows = self.pixels("attributes"), self.rows()
+        row = np.split(pixels, len(rows))[rows.index(attribute)]
+        return np.split(row, [int(0.43 * row.shape[1])], axis=1)
+
+    def walks(self, part):
+        """The seeds in the `stage` or the `gallery`."""
+        return self.page.locator(f".{part} [data-walk]").evaluate_all("all => all.map(e => +e.dataset.walk)")
+
+    def press(self, name):
+        self.page.get_by_role("button", name=name, exact=True).click()
+        self.settle()
+
+    def choose(self, menu, label):
+        self.page.get_by_role("combobox", name=menu, exact=True).select_option(label=label)
+        self.settle()
+
+    def type(self, *keys):
+        for key in keys:
+            self.keyboard.press(key)
+            self.settle()
+
+    @property
+    def selected(self):
+        return int(self.view("regression").get_attribute("data-selected-walks"))
+
+    @property
+    def state(self):
+        return dict(parse_qsl(urlsplit(self.page.evaluate("location.href")).fragment))
+
+    def box(self, key):
+        """A brush in the URL: x0, y0, x1, y1."""
+        return [float(side) for side in self.state[key].split(",")]
+
+    def locate(self, view, x, y):
+        """Where a point of a plot is in the window, read off its axes."""
+        ticks = [np.array(self.view(view).evaluate(TICKS, axis)).T for axis in (0, 1)]
+        return tuple(float(np.polyval(np.polyfit(*t, 1), v)) for t, v in zip(ticks, (x, y), strict=True))
+
+    def point(self, view, x, y):
+        self.mouse.move(*self.locate(view, x, y))
+        self.settle()
+
+    def click(self, view, x, y):
+        self.mouse.click(*self.locate(view, x, y))
+        self.settle()
+
+    def drag(self, view, start, end, release=True):
+        first, last = self.locate(view, *start), self.locate(view, *end)
+        self.mouse.move(*first)
+        self.mouse.down()
+        self.mouse.move(*last, steps=2)
+        if release:
+            self.mouse.up()
+        self.settle()
+
+    def pixels(self, view):
+        """The view's canvas [H, W, 3]."""
+        address = self.view(view).locator("canvas").first.evaluate("canvas => canvas.toDataURL()")
+        return _decode(base64.b64decode(address.partition(",")[2]))
+
+    def around(self, view, points, reach=0):
+        """The canvas within `reach` pixels of each of a plot's points [n, 2], as [n, side, side, 3]."""
+        pixels, corner = self.pixels(view), self.view(view).bounding_box()
+        origin, unit = np.array(self.locate(view, 0, 0)), np.array(self.locate(view, 1, 1))
+        # Ticks are drawn half a pixel on, which keeps them crisp.
+        places = (origin + (unit - origin) * points - [corner["x"], corner["y"]] - 0.5).astype(int)
+        return np.array([pixels[y - reach : y + reach + 1, x - reach : x + reach + 1] for x, y in places])
+
+    def colours(self, selector):
+        """The colour on screen at the middle of each element [n, 3]."""
+        self.page.evaluate("Promise.all([...document.images].map(image => image.decode()))")
+        self.settle()
+        screen = _decode(self.page.screenshot())
+        boxes = self.page.locator(selector).evaluate_all("all => all.map(e => e.getBoundingClientRect().toJSON())")
+        return np.array([screen[int(b["y"] + b["height"] / 2), int(b["x"] + b["width"] / 2)] for b in boxes])
+
+
+def _decode(png):
+    return np.asarray(Image.open(io.BytesIO(png)).convert("RGB")).astype(int)
