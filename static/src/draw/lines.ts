@@ -19,10 +19,13 @@ export interface Lines {
 
 const FINE_BITS = 6;
 const MANY = 1000;
+/** In a larger crowd one line is too faint to see, so an even sample draws the same picture. */
+const MOST = 4000;
+const GOLDEN = (Math.sqrt(5) - 1) / 2;
 
 /**
  * Draws superimposed lines. Segments are first counted by the levels of their two ends, and each pair of
- * levels is then drawn once, so drawing takes no longer for 100,000 walks than for a few thousand.
+ * levels is then drawn once.
  */
 export class LinePainter {
   private bins = new Uint32Array();
@@ -44,7 +47,8 @@ export class LinePainter {
     const bits = walks.length > MANY ? FINE_BITS - 1 : FINE_BITS;
     const size = (lines.steps - 1) << (2 * bits + 1);
     if (this.bins.length < size) this.bins = new Uint32Array(size);
-    this.count(lines, walks, bits);
+    const crowd = Math.min(walks.length, MOST);
+    this.count(lines, walks, crowd, bits);
     const { bins } = this;
     const mask = (1 << bits) - 1;
     for (let bin = 0; bin < size; bin++) {
@@ -54,22 +58,25 @@ export class LinePainter {
       this.segment(bin >> (2 * bits + 1), lines.steps, from, to, bin & 1, bins[bin]);
       bins[bin] = 0;
     }
-    this.paint(inks, walks.length);
+    this.paint(inks, crowd);
   }
 
   /** Draws one walk's line at full strength. */
   trace({ values, steps }: Lines, walk: number, colour: number): void {
     for (let step = 0, at = walk * steps; step < steps - 1; step++, at++) {
-      this.segment(step, steps, values[at] / LINE_TOP, values[at + 1] / LINE_TOP, 0, 1);
+      this.segment(step, steps, values[at] / LINE_TOP, values[at + 1] / LINE_TOP, 0, this.raster.ratio);
     }
     this.paint([colour, colour], 1);
   }
 
-  private count({ values, steps, signs }: Lines, walks: Uint32Array, bits: number): void {
+  private count({ values, steps, signs }: Lines, walks: Uint32Array, crowd: number, bits: number): void {
     const { bins } = this;
     const shift = 16 - bits;
-    for (let i = 0; i < walks.length; i++) {
-      const walk = walks[i];
+    const gap = walks.length / crowd;
+    for (let i = 0; i < crowd; i++) {
+      // A fixed gap could fall in step with the order of classes.
+      const turn = i * GOLDEN;
+      const walk = walks[((i + turn - (turn | 0)) * gap) | 0];
       const rising = signs ? +(signs[walk] >= 0) : 0;
       let at = walk * steps;
       let from = values[at] >> shift;

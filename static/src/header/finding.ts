@@ -35,7 +35,7 @@ export function finding({ study, store }: Context, direction: Direction): Child[
   }
 
   const others = [...effect.keys()]
-    .filter((k) => side_effect[k] && k !== subject)
+    .filter((k) => (side_effect[k] || salient[k]) && k !== subject)
     .sort((a, b) => Math.abs(effect[b]) - Math.abs(effect[a]));
   const clauses = [1, -1].flatMap((sign): Child[][] => {
     const group = others.filter((k) => sign * effect[k] > 0);
@@ -44,7 +44,6 @@ export function finding({ study, store }: Context, direction: Direction): Child[
     if (rest.length) named.push(el("abbr", { title: rest.join(", ") }, `${rest.length} more`));
     return group.length ? [[verb(sign), ...listed(named)]] : [];
   });
-  if (!clauses.length)
-    return [...opening, effect.length > 1 && " It has no side effect on the other attributes."];
+  if (!clauses.length) return [...opening, effect.length > 1 && " No other attribute moves much."];
   return [...opening, " It also ", ...clauses[0], ...(clauses[1] ? [", and ", ...clauses[1]] : []), "."];
 }

@@ -5,6 +5,8 @@ import { attributeName, meanValue } from "../../ui/words";
 
 const MOST = 6;
 const LINE = 14;
+/** The width of the words under each end of the line at which fits trend. */
+const CAPTION = 80;
 /** A generous width for a character, since measuring text would force a layout. */
 const CHARACTER = 5.9;
 
@@ -21,6 +23,7 @@ export function attributeLabels(
   const strongest = [...effect.keys()]
     .filter((k) => salient[k])
     .sort((a, b) => Math.abs(effect[b]) - Math.abs(effect[a]));
+  const captions = y(study.thresholds.r2) + 9;
   const placed: (Annotation & { from: number; to: number })[] = [];
   for (const k of focus === null ? strongest : [focus]) {
     const text = attributeName(study, k);
@@ -29,7 +32,9 @@ export function attributeLabels(
     // Outwards is where the cloud is thin; only the name in focus may turn inwards to stay in the plot.
     const after = effect[k] > 0 ? at.x + width <= bounds.right + 12 : at.x - width < bounds.left;
     const [from, to] = after ? [at.x - 4, at.x + width] : [at.x - width, at.x + 4];
-    if (focus === null && after !== effect[k] > 0) continue;
+    const onCaption =
+      Math.abs(at.y - captions) < LINE && (from < bounds.left + CAPTION || to > bounds.right - CAPTION);
+    if (focus === null && (after !== effect[k] > 0 || onCaption)) continue;
     if (placed.some((other) => Math.abs(other.y - at.y) < LINE && other.from < to && from < other.to))
       continue;
     if (placed.push({ ...at, from, to, text, kind: after ? "mean" : "mean before" }) === MOST) break;

@@ -21,6 +21,8 @@ export class FitPoints {
   /** [K, N] The pixel of each fit. */
   private readonly cells: Uint32Array;
   private readonly attributes: number;
+  /** Reused, because a new copy in every frame of a drag would bring pauses to collect them. */
+  private readonly selectionLayer: Int32Array;
 
   constructor(
     private readonly walks: Walks,
@@ -33,6 +35,7 @@ export class FitPoints {
     this.y = scaleLinear([0, 1], [bottom - INSET, top + INSET]);
     this.raster = new Raster(size.width, size.height, pixelRatio(values.length));
     this.scatter = new Scatter(this.raster);
+    this.selectionLayer = new Int32Array(this.raster.pixels.length);
     this.attributes = walks.ranges.length;
     const [x0, dx, y0, dy] = this.affine();
     this.cells = new Uint32Array(values.length);
@@ -83,18 +86,21 @@ export class FitPoints {
 
   private readonly coloured = memo((shown: Selection, palette: Palette) => {
     this.raster.pixels.fill(palette.paper);
-    return this.allAttributes(shown, signInks(palette), 0.3);
+    return this.allAttributes(shown, signInks(palette), 0.3).slice();
   });
 
   private readonly faded = memo((shown: Selection, palette: Palette) => {
     this.raster.pixels.fill(palette.paper);
-    return this.allAttributes(shown, oneInk(palette.faded), 0.55);
+    return this.allAttributes(shown, oneInk(palette.faded), 0.55).slice();
   });
 
   private readonly selected = memo(
     (shown: Selection, selection: Selection, palette: Palette, pale: boolean) => {
       this.raster.pixels.set(this.faded(shown, palette));
-      return this.allAttributes(selection, pale ? paleInks(palette) : signInks(palette), 0.5);
+      this.selectionLayer.set(
+        this.allAttributes(selection, pale ? paleInks(palette) : signInks(palette), 0.5),
+      );
+      return this.selectionLayer;
     },
   );
 
@@ -104,7 +110,7 @@ export class FitPoints {
     // A small selection keeps nearly the size of the cloud it is part of, so that it does not look like more.
     const radius = Math.min(pointRadius(count), pointRadius(this.cells.length) + 0.5);
     this.scatter.draw(radius, inks, this.x(0), this.cells.length > 1000 ? opacity : 0.7);
-    return this.raster.pixels.slice();
+    return this.raster.pixels;
   }
 
   private oneAttribute(k: number, { fits }: Selection, radius: number, inks: Inks, opacity: number): void {
