@@ -46,7 +46,7 @@ def _variant(section: str, entry: Any) -> type[Section]:
         raise WalkatlasError(f"{key} is missing. {hint}")
     if not isinstance(choice, str) or choice not in variants:
         raise WalkatlasError(f'there is no {key} "{choice}". {suggest(str(choice), variants)}')
-    return variants[choice]
+    return variants[choice].schema_for(entry)
 
 
 def _chosen(section: str) -> PlainValidator:

@@ -39,6 +39,11 @@ class Reading:
 class Section(BaseModel):
     model_config = ConfigDict(extra="forbid", allow_inf_nan=False, use_attribute_docstrings=True, defer_build=True)
 
+    @classmethod
+    def schema_for(cls, entry: dict[str, Any]) -> type["Section"]:
+        """The class that reads `entry`, for a section that comes in more than one form."""
+        return cls
+
 
 def reading(info: ValidationInfo) -> Reading:
     assert isinstance(info.context, Reading)

@@ -138,7 +138,7 @@ def test_a_path_of_the_wrong_shape_is_refused_before_rendering(study):
 
 def test_precomputed_walks(study):
     walks = codes(range(12))[:, None] + 0.3 * np.random.default_rng(0).normal(size=(12, 4, 6))
-    entry = direction("A", "walks", path=study.save("walks.npy", walks), space="z")
+    entry = direction("A", "file", walks=study.save("walks.npy", walks), space="z")
     np.testing.assert_allclose(study.build(entry, walks="steps = 4").scores("A"), walks[:10] @ M.T, atol=1e-5)
     assert "the study needs [10, 7, 6]" in study.refusal(entry)
     assert "do not pass near the study's codes" in study.refusal(entry, walks="steps = 4\nseed = 100")

@@ -108,7 +108,7 @@ def test_feature_distance_is_one_less_the_cosine_of_mean_hidden_states(study):
     scorer = "[[scorers]]\nkind = 'distance'\nbetween = 'features'\nmodel = 'backbone'"
     walks = np.stack([codes(range(10)) * scale for scale in (-1, 1, 2)], 1)
     site = study.build(
-        direction("A", "walks", path=study.save("w.npy", walks), space="z"), scorers=scorer, walks="steps = 3"
+        direction("A", "file", walks=study.save("w.npy", walks), space="z"), scorers=scorer, walks="steps = 3"
     )
     negatives = [Image.fromarray(255 - np.asarray(image)) for image in own_images()]
     hidden = [

@@ -8,7 +8,6 @@ from walkatlas.directions.python import FromPython
 from walkatlas.directions.random import Random
 from walkatlas.directions.sefa import Sefa
 from walkatlas.directions.svm import Svm
-from walkatlas.directions.walks import FromWalks
 
 METHODS: dict[str, type[Method]] = {
     "svm": Svm,
@@ -18,5 +17,4 @@ METHODS: dict[str, type[Method]] = {
     "random": Random,
     "file": FromFile,
     "python": FromPython,
-    "walks": FromWalks,
 }

@@ -1,15 +1,17 @@
 """A direction that was found elsewhere."""
 
 import re
+from typing import Any
 
 import numpy as np
 from pydantic import Field
 
 from walkatlas.directions.base import Found, Method, describe
 from walkatlas.directions.formats import DirectionFile, read_directions, repeats
+from walkatlas.directions.walks import FromWalks
 from walkatlas.errors import WalkatlasError, warn
 from walkatlas.render.spaces import Space
-from walkatlas.schema import File
+from walkatlas.schema import File, Section
 from walkatlas.study.study import Study
 
 
@@ -19,6 +21,10 @@ class FromFile(Method):
     that its rows are the layers of one direction."""
     index: int | None = Field(None, ge=0)
     """Which of the file's directions, counting from 0."""
+
+    @classmethod
+    def schema_for(cls, entry: dict[str, Any]) -> type[Section]:
+        return FromWalks if "walks" in entry else cls
 
     def check(self, study: Study) -> Space:
         file, generator = read_directions(self.path), study.model.generator

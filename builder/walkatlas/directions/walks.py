@@ -18,7 +18,7 @@ CHECKED = 64
 
 
 class FromWalks(PathMethod):
-    path: File
+    walks: File
     """An array [N, T, D], or [N, T, L, D] in W+: row i is the walk of the study's code i, at evenly spaced steps."""
     space: str
     """The space of the latents. Required."""
@@ -33,7 +33,7 @@ class FromWalks(PathMethod):
         # Otherwise every walk would be shown, and explained, with another code's starting attributes.
         if (np.square(own[nearest] - own).sum(1) == 0).mean() < 0.5:
             raise WalkatlasError(
-                f"the walks in {self.path.name} do not pass near the study's codes. Start walk i from code i: "
+                f"the walks in {self.walks.name} do not pass near the study's codes. Start walk i from code i: "
                 "set walks.seed and the truncation to match, or name the codes in walks.codes."
             )
         return space
@@ -43,7 +43,7 @@ class FromWalks(PathMethod):
         rows = self._rows(study, study.starts.codes)
         if rows.max() >= len(walks):
             raise WalkatlasError(
-                f"{self.path.name} has {len(walks)} walks, but after the filters {rows.max() + 1} are needed."
+                f"{self.walks.name} has {len(walks)} walks, but after the filters {rows.max() + 1} are needed."
             )
 
         def path(codes: Codes, points: Tensor, t: float) -> Tensor:
@@ -52,7 +52,7 @@ class FromWalks(PathMethod):
             own = walks[self._rows(study, codes)]
             return own[:, int(place)].lerp(own[:, int(np.ceil(place))], place % 1).to(points)
 
-        return [Found(space, f"Walks in {describe(space)} read from {self.path.name}.", path=path)]
+        return [Found(space, f"Walks in {describe(space)} read from {self.walks.name}.", path=path)]
 
     @staticmethod
     def _rows(study: Study, codes: Codes) -> np.ndarray:
@@ -60,10 +60,10 @@ class FromWalks(PathMethod):
 
     def _read(self, study: Study, space: Space) -> np.ndarray:
         """[N, T, R, D]"""
-        content = read(self.path)
+        content = read(self.walks)
         array = as_array(
             next(iter(content.values())) if isinstance(content, dict) and len(content) == 1 else content,
-            self.path,
+            self.walks,
         )
         count, steps, layers = study.walks.count, study.walks.steps, space.model.generator.num_ws
         shapes = [
@@ -72,7 +72,7 @@ class FromWalks(PathMethod):
         ]
         if array.shape[1:] not in shapes or len(array) < count:
             raise WalkatlasError(
-                f"{self.path.name} has shape {list(array.shape)}, but the study needs {[count, *shapes[0]]}: "
+                f"{self.walks.name} has shape {list(array.shape)}, but the study needs {[count, *shapes[0]]}: "
                 f"walks.count, walks.steps and the size of {describe(space)}"
                 + (f", or {[count, *shapes[1]]} in W+." if shapes[1:] else ".")
             )
