@@ -20,7 +20,7 @@ export const boundsOf = ({ width, height }: Size): Bounds => ({
   bottom: Math.max(30, height - 38),
 });
 
-/** A label laid over the data, or a ring round a point. Positions are in CSS pixels. */
+/** A point's name on a leader line, or a ring round a point. Positions are in CSS pixels. */
 export interface Annotation {
   x: number;
   y: number;
@@ -74,6 +74,7 @@ export class Plot {
         enter
           .append("g")
           .call((g) => g.append("circle").attr("r", 7))
+          .call((g) => g.append("path").attr("d", "M0,0L6,12"))
           .call((g) => g.append("text")),
       )
       .attr("class", ({ kind }) => kind)

@@ -44,6 +44,7 @@ export function finding({ study, store }: Context, direction: Direction): Child[
     if (rest.length) named.push(el("abbr", { title: rest.join(", ") }, `${rest.length} more`));
     return group.length ? [[verb(sign), ...listed(named)]] : [];
   });
-  if (!clauses.length) return [...opening, effect.length > 1 && " No other attribute moves much."];
+  if (!clauses.length)
+    return [...opening, effect.length > 1 && salient[subject] !== 0 && " No other attribute moves much."];
   return [...opening, " It also ", ...clauses[0], ...(clauses[1] ? [", and ", ...clauses[1]] : []), "."];
 }

@@ -34,7 +34,11 @@ export function aboutStudy(study: Study): Child[] {
     ...section(
       "Scorers",
       ["Name", "Kind", "Role"],
-      scorers.map(({ name, kind, role, model }) => [name, model ? `${kind}, ${model}` : kind, ROLES[role]]),
+      scorers.map(({ name, kind, role, model }) => [
+        name,
+        model ? `${kind}, ${model}` : kind,
+        kind === "distance" ? "compares each frame with its walk’s centre" : ROLES[role],
+      ]),
     ),
     el("p.aside", {}, "A score is a scorer’s opinion of an image, and carries that scorer’s biases."),
     ...section(

@@ -49,7 +49,11 @@ export function mountStage(host: HTMLElement, { study, store }: Context) {
     }
     if (!rescored(strips, focus)) return;
     const alone = strips.length === 1;
-    const most = alone ? Math.max(2, (walks.pictures ? 4 : 9) - study.distances.length) : 1;
+    const most = alone
+      ? Math.max(2, (walks.pictures ? 4 : 9) - study.distances.length)
+      : strips.length === 2
+        ? 3
+        : 1;
     for (const { walk, frames, element } of strips) {
       while (frames.nextSibling) frames.nextSibling.remove();
       element.append(

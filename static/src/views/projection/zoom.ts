@@ -9,12 +9,12 @@ import { type Scales, toTransform, toZoom } from "./layout";
 const STEP = 1.6;
 
 /** A plain drag is the brush's. The wheel is the page's too when the page scrolls, unless Ctrl is down. */
-function isZoomGesture(event: MouseEvent & Partial<TouchEvent>): boolean {
+function isZoomGesture(event: MouseEvent): boolean {
   if (event.type === "wheel") return event.ctrlKey || document.documentElement.scrollHeight <= innerHeight;
-  return event.touches ? event.touches.length > 1 : event.shiftKey && event.type === "mousedown";
+  return event.shiftKey && event.type === "mousedown";
 }
 
-/** Adds zooming by wheel, pinch and buttons, and panning by Shift and drag. */
+/** Adds zooming by wheel and buttons, and panning by Shift and drag. */
 export function addZoom(plot: Plot, change: (zoom: Zoom | null) => void) {
   const behaviour = zoom<SVGSVGElement, unknown>().scaleExtent([1, MAX_ZOOM]).filter(isZoomGesture);
   const moved = changes();

@@ -82,7 +82,7 @@ export const regression: View = {
         find = points.nearest.bind(points);
       }
       if (repainted(points, shown, selection, focus, palette)) points.draw(plot.canvas, scene);
-      if (relabelled(points, focus))
+      if (relabelled(points, focus, !selection))
         plot.annotate(attributeLabels(study, scene, points.x, points.y, boundsOf(size)));
       showBrush(size, points.x, points.y, state.fits);
       only.element.hidden = state.held === null;

@@ -4,11 +4,13 @@ import type { Scene } from "../../state/scene";
 import { attributeName, meanValue } from "../../ui/words";
 
 const MOST = 6;
-const LINE = 14;
-/** The width of the words under each end of the line at which fits trend. */
-const CAPTION = 80;
+const LINE = 15;
+/** How far under its point the stylesheet sets a name, which keeps it off a tight cluster. */
+const DROP = 16;
 /** A generous width for a character, since measuring text would force a layout. */
 const CHARACTER = 5.9;
+/** The width of the words under each end of the line at which fits trend. */
+const CAPTION = 80;
 
 /** Names at the mean fit of the attribute in focus, or else of the salient ones that have room, largest first. */
 export function attributeLabels(
@@ -18,26 +20,30 @@ export function attributeLabels(
   y: Scale,
   bounds: Bounds,
 ): Annotation[] {
-  const { walks, focus } = scene;
+  const { walks, focus, selection } = scene;
+  // Names would hide the very points that were asked for.
+  if (selection && focus === null) return [];
   const { effect, r2, salient } = walks.direction.attributes;
   const strongest = [...effect.keys()]
     .filter((k) => salient[k])
     .sort((a, b) => Math.abs(effect[b]) - Math.abs(effect[a]));
-  const captions = y(study.thresholds.r2) + 9;
-  const placed: (Annotation & { from: number; to: number })[] = [];
+  const level = y(study.thresholds.r2) + 9;
+  const taken = [bounds.left, bounds.right - CAPTION].map((from) => ({ from, to: from + CAPTION, level }));
+  const labels: Annotation[] = [];
   for (const k of focus === null ? strongest : [focus]) {
     const text = attributeName(study, k);
     const width = CHARACTER * text.length + 8;
     const at = { x: x(meanValue(study, walks, k)), y: y(r2[k]) };
-    // Outwards is where the cloud is thin; only the name in focus may turn inwards to stay in the plot.
+    // Outwards is where the cloud is thin; a name turns inwards only to stay in the plot.
     const after = effect[k] > 0 ? at.x + width <= bounds.right + 12 : at.x - width < bounds.left;
-    const [from, to] = after ? [at.x - 4, at.x + width] : [at.x - width, at.x + 4];
-    const onCaption =
-      Math.abs(at.y - captions) < LINE && (from < bounds.left + CAPTION || to > bounds.right - CAPTION);
-    if (focus === null && (after !== effect[k] > 0 || onCaption)) continue;
-    if (placed.some((other) => Math.abs(other.y - at.y) < LINE && other.from < to && from < other.to))
-      continue;
-    if (placed.push({ ...at, from, to, text, kind: after ? "mean" : "mean before" }) === MOST) break;
+    const from = after ? at.x : at.x - width;
+    const room = { from, to: from + width, level: at.y + DROP };
+    const crowded = taken.some(
+      (other) => Math.abs(other.level - room.level) < LINE && other.from < room.to && room.from < other.to,
+    );
+    if (crowded && focus === null) continue;
+    taken.push(room);
+    if (labels.push({ ...at, text, kind: after ? "mean" : "mean before" }) === MOST) break;
   }
-  return placed;
+  return labels;
 }
