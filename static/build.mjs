@@ -10,8 +10,9 @@ const BUDGET = 250_000;
 /** The licences of the packages that went into a file, as a comment. Packages with the same terms share them. */
 function notices(inputs) {
   const terms = new Map();
-  const used = Object.keys(inputs).filter((path) => inputs[path].bytesInOutput > 0);
-  const packages = used.map((path) => path.match(/node_modules\/((?:@[^/]+\/)?[^/]+)/)?.[1]).filter(Boolean);
+  const packages = Object.keys(inputs)
+    .map((path) => path.match(/node_modules\/((?:@[^/]+\/)?[^/]+)/)?.[1])
+    .filter(Boolean);
   for (const name of [...new Set(packages)].sort()) {
     const text = readFileSync(join(root, "node_modules", name, "LICENSE"), "utf8").trim();
     const [copyright, ...rest] = text.split(/\r?\n\s*\n/);
@@ -36,8 +37,7 @@ async function bundle(entry, name) {
     metafile: true,
     write: false,
   });
-  const [{ inputs }] = Object.values(metafile.outputs);
-  return { path: outputFiles[0].path, text: outputFiles[0].text + notices(inputs) };
+  return { path: outputFiles[0].path, text: outputFiles[0].text + notices(metafile.inputs) };
 }
 
 function fail(message) {

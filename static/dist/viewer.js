@@ -18,6 +18,8 @@ d3-format: Copyright 2010-2026 Mike Bostock
 d3-interpolate: Copyright 2010-2026 Mike Bostock
 d3-scale: Copyright 2010-2026 Mike Bostock
 d3-selection: Copyright 2010-2026 Mike Bostock
+d3-time: Copyright 2010-2026 Mike Bostock
+d3-time-format: Copyright 2010-2026 Mike Bostock
 d3-timer: Copyright 2010-2026 Mike Bostock
 d3-transition: Copyright 2010-2026 Mike Bostock
 d3-zoom: Copyright 2010-2026 Mike Bostock
