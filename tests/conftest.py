@@ -36,3 +36,13 @@ def tiny_siglip(tmp_path_factory):
     from hub_models import save_matcher
 
     return save_matcher(tmp_path_factory.mktemp("siglip"), "Siglip")
+
+
+@pytest.fixture(scope="session")
+def example(tmp_path_factory):
+    """The bundled example, built as `make demo` builds it."""
+    import walkatlas
+
+    return walkatlas.open_site(
+        walkatlas.build(Path(__file__).parents[1] / "site", tmp_path_factory.mktemp("example"), quiet=True)
+    )

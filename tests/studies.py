@@ -58,6 +58,7 @@ class Folder:
         defaults = {"count": 10, "population": POPULATION}
         walks += "".join(f"\n{key} = {value}" for key, value in defaults.items() if f"{key} =" not in walks)
         walks = walks.replace("count = all", "")
+        more += "" if "[baseline]" in more else "\n[baseline]\ndirections = 0"
         text = f'title = "{title}"\n[generator]\n{generator}\n{scorers}\n[walks]\n{walks}\n{more}\n{directions}\n'
         (self.path / "walkatlas.toml").write_text(text, encoding="utf-8")
         return self

@@ -2,7 +2,8 @@
 
 import numpy as np
 
-from walkatlas.publish.bundle import Bundle, Starts, Walked
+from walkatlas.publish.arrays import Starts, Walked
+from walkatlas.publish.bundle import Bundle
 from walkatlas.publish.output import Output
 from walkatlas.render.sprites import Layout
 

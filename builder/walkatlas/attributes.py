@@ -42,6 +42,10 @@ class Attributes:
         """The attribute called `name` among those that the site shows."""
         return self._one(name, self.shown)
 
+    def position(self, name: str) -> int:
+        """Its place among those that the site shows."""
+        return self.shown.index(self.judged(name))
+
     def either(self, name: str) -> Attribute:
         """The attribute called `name` that the site shows or, if there is none, that is kept for training."""
         return self._one(name, self._matches(name, self.shown) or self.all)

@@ -29,6 +29,7 @@ def build(
     from walkatlas.config import NAME, Config, load_config
     from walkatlas.devices import choose_device, exact_arithmetic, process_rank
     from walkatlas.directions.resolve import check_directions
+    from walkatlas.pipeline.baseline import walk_baseline
     from walkatlas.pipeline.describe import begin_bundle
     from walkatlas.pipeline.estimate import estimate
     from walkatlas.pipeline.loading import load_study
@@ -55,10 +56,11 @@ def build(
         if study.renderer.ranks > 1:
             for direction in directions:
                 study.renderer.help(direction.name, chunks_of(study, direction))
+        baseline = walk_baseline(study, config.baseline)
         if output:
             bundle = begin_bundle(output, config, study)
             for direction in directions:
                 bundle.add(walk(study, direction, lambda sheet: output.add("sprites", sheet, ".webp")))
-            bundle.finish()
+            bundle.finish(baseline)
     reporter.say(f"Open {(site / PAGE).resolve()}")
     return site

@@ -7,7 +7,9 @@ import os
 import zipfile
 from collections.abc import Callable
 from pathlib import Path
+from typing import Any
 
+import msgpack
 import numpy as np
 from filelock import BaseFileLock, FileLock
 from platformdirs import user_cache_path
@@ -88,3 +90,8 @@ class Cache:
             if (found := self.get(key)) is None:
                 self.put(key, found := compute())
         return found
+
+    def remember_record(self, parts: object, compute: Callable[[], dict[str, Any]]) -> dict[str, Any]:
+        """As `remember`, for plain values."""
+        packed = self.remember(parts, lambda: {"record": np.frombuffer(msgpack.packb(compute()), np.uint8)})
+        return msgpack.unpackb(packed["record"].data)

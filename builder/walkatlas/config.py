@@ -22,7 +22,7 @@ from walkatlas.schema import Reading, Section, distinct, lower, reading
 from walkatlas.scorers import KINDS
 from walkatlas.scorers.base import ScorerSettings
 from walkatlas.study.sampling import Filter
-from walkatlas.study.settings import PictureSettings, ThresholdSettings, WalkSettings
+from walkatlas.study.settings import BaselineSettings, PictureSettings, ThresholdSettings, WalkSettings
 
 S = TypeVar("S", bound=Section)
 
@@ -70,10 +70,11 @@ class Config(Section):
     """A sentence or two for the page."""
     generator: GeneratorSettings
     scorers: list[Annotated[ScorerSettings, _chosen("scorers")]] = Field(default_factory=list, validate_default=True)
-    """Default: image statistics."""
+    """Without one that names attributes, image statistics are added; without a distance, pixel distance is."""
     walks: WalkSettings = Field(default_factory=WalkSettings)
     filters: list[Filter] = Field(default_factory=list)
     pictures: PictureSettings = Field(default_factory=PictureSettings)
+    baseline: BaselineSettings = Field(default_factory=BaselineSettings)
     thresholds: ThresholdSettings = Field(default_factory=ThresholdSettings)
     directions: list[Annotated[Method, _chosen("directions")]] = Field(min_length=1)
 
@@ -86,6 +87,8 @@ class Config(Section):
     def _name_attributes(cls, scorers: list[ScorerSettings], info: ValidationInfo) -> list[ScorerSettings]:
         if not any(scorer.attribute_names() for scorer in scorers):
             scorers = [*scorers, KINDS["statistics"](kind="statistics")]
+        if all(scorer.attribute_names() for scorer in scorers):
+            scorers = [*scorers, KINDS["distance"](kind="distance")]
         attributes = _attributes(scorers)
         if not attributes.shown:
             raise WalkatlasError('every scorer has role = "train", so the site would have nothing to show.')

@@ -48,3 +48,10 @@ def test_a_direction_judged_by_its_own_scorer_is_marked(site):
     assert site.direction("Smiling")["training"]["circular"]
     assert site.direction("Smiling")["training"]["f1"] > 0.9
     assert site.detail("Smiling")["projection"] == "UMAP"
+
+
+def test_the_papers_age_and_gender_biases_are_listed_as_side_effects(site):
+    listed = {
+        (site.directions[row["direction"]], site.attributes[row["attribute"]]) for row in site.overview["side_effects"]
+    }
+    assert {("Young", "Wearing_Lipstick"), ("Young", "Eyeglasses"), ("Young", "Male"), ("Male", "Young")} <= listed

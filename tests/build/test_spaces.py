@@ -146,4 +146,4 @@ def test_wrong_spaces_and_layers_are_all_reported_before_any_rendering(study):
     ]
     message = study.refusal("".join(entries), GENERATOR, BRIGHTNESS)
     assert "3 problems" in message and "run from 0 to 5" in message and 'Did you mean "b8.conv' in message
-    assert len(list(study.cache.rglob("*.npz"))) == 2, "only the probes of the generator and the scorer"
+    assert len(list(study.cache.rglob("*.npz"))) == 3, "only the probes of the generator and two scorers"

@@ -36,7 +36,8 @@ def test_tables_hold_the_sites_numbers(tmp_path):
         ("", "Attribute_1"),
     ]
     assert float(summary[0]["target_effect"]) == pytest.approx(site.effects("Direction 0")["Attribute_0"])
-    assert table(tmp_path / "starts.csv")[6]["class"] == "Class 1"
+    assert table(tmp_path / "walks.csv")[1]["class"] == "Class 1"
+    assert np.float32(table(tmp_path / "starts.csv")[7]["score"]) == site.starting_attributes()[1, 1]
     assert (
         np.float32(table(tmp_path / "distances.csv")[0]["distance"])
         == site.distances("Direction 0")["pixel distance"][0, 0]

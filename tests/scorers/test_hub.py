@@ -49,7 +49,7 @@ def test_zero_shot_scores_are_the_models_logits(study, family):
     snow, day, night = logits_per_image(folder, own_images(), ["snow", "day", "night"], "max_length").T
     expected = np.column_stack([snow, day - night])
     assert (np.abs(site.starting_attributes() - expected).max(0) < 0.15 * expected.std(0)).all()
-    assert site.index["scorers"] == [{"name": "matcher", "kind": "zero-shot", "role": "both", "model": "matcher"}]
+    assert site.index["scorers"][0] == {"name": "matcher", "kind": "zero-shot", "role": "both", "model": "matcher"}
     assert [attribute["prompts"] for attribute in site.index["attributes"]] == [["snow"], ["day", "night"]]
 
 

@@ -9,6 +9,7 @@ from walkatlas.analysis.fits import Fits, ratio
 
 RESAMPLES = 1000
 ALPHA = 0.05
+FIGURES = ("target_effect", "trending", "attributes_moved", "consistency", "informativeness")
 LARGEST = 3
 """A walk is informative when the subject is among this many of its largest effects."""
 
@@ -27,6 +28,16 @@ def unit(rows: np.ndarray) -> np.ndarray:
     return ratio(rows, np.linalg.norm(rows, axis=-1, keepdims=True))
 
 
+def trends(fits: Fits, thresholds: Thresholds) -> np.ndarray:
+    """1 where a walk rises in an attribute, −1 where it falls, and otherwise 0 [N, K]."""
+    return np.sign(fits.effect) * ((fits.r2 >= thresholds.r2) & (np.abs(fits.effect) >= thresholds.effect))
+
+
+def critical(count: int, comparisons: int) -> float:
+    """How many standard errors a corrected 95% interval reaches, for a sample of `count`."""
+    return stdtrit(count - 1, 1 - ALPHA / (2 * comparisons))
+
+
 def mean_interval(values: np.ndarray, comparisons: int) -> tuple[np.ndarray, np.ndarray]:
     """Student's interval for the mean of values [N, K], Bonferroni-corrected.
 
@@ -35,31 +46,33 @@ def mean_interval(values: np.ndarray, comparisons: int) -> tuple[np.ndarray, np.
     count, mean = len(values), values.mean(0)
     if count < 2:
         return np.full_like(mean, -np.inf), np.full_like(mean, np.inf)
-    half = stdtrit(count - 1, 1 - ALPHA / (2 * comparisons)) * values.std(0, ddof=1) / np.sqrt(count)
+    half = critical(count, comparisons) * values.std(0, ddof=1) / np.sqrt(count)
     return mean - half, mean + half
 
 
-def resampled_means(values: np.ndarray) -> np.ndarray:
-    """The means [1 + RESAMPLES, C] of values [N, C]: first as observed, then over seeded resamples of walks."""
+def resampled_means(values: np.ndarray, resamples: int) -> np.ndarray:
+    """The means [1 + resamples, C] of values [N, C]: first as observed, then over seeded resamples of walks."""
     count, random = len(values), np.random.default_rng(0)
     means = [values.mean(0)]
-    for _ in range(RESAMPLES // 50):
+    for _ in range(resamples // 50):
         draws = [np.bincount(row, minlength=count) for row in random.integers(count, size=(50, count))]
         means.extend(np.stack(draws).astype(np.float64) @ values / count)
     return np.stack(means)
 
 
 def _estimate(values: np.ndarray) -> dict[str, float]:
-    low, high = np.quantile(values[1:], [ALPHA / 2, 1 - ALPHA / 2])
+    low, high = np.quantile(values[1:] if len(values) > 1 else values, [ALPHA / 2, 1 - ALPHA / 2])
     return {"value": float(values[0]), "low": float(low), "high": float(high)}
 
 
-def summarise(fits: Fits, target: int | None, correlations: np.ndarray, thresholds: Thresholds) -> dict[str, Any]:
+def summarise(
+    fits: Fits, target: int | None, correlations: np.ndarray, thresholds: Thresholds, resamples: int = RESAMPLES
+) -> dict[str, Any]:
     """The `lead`, `subject`, `summary` and `attributes` of a direction, as the bundle's index holds them."""
     effects, size = fits.effect, np.abs(fits.effect)
     count = effects.shape[1]
     mean = effects.mean(0)
-    trend = np.sign(effects) * ((fits.r2 >= thresholds.r2) & (size >= thresholds.effect))
+    trend = trends(fits, thresholds)
     rising, falling = (trend > 0).mean(0), (trend < 0).mean(0)
 
     lead = int(np.abs(mean).argmax()) if mean.any() else None
@@ -67,7 +80,7 @@ def summarise(fits: Fits, target: int | None, correlations: np.ndarray, threshol
     column = subject or 0  # With no subject every mean effect is 0, so any column gives the same zeros.
     trending = (trend[:, column] == np.sign(mean[column])) & (mean[column] != 0)
     informative = ((size > size[:, [column]]).sum(1) < LARGEST) & (size[:, column] > 0)
-    means = resampled_means(np.column_stack([effects, unit(effects), trending, informative]))
+    means = resampled_means(np.column_stack([effects, unit(effects), trending, informative]), resamples)
     e, units = means[:, :count], means[:, count : 2 * count]
 
     low, high = mean_interval(effects, count)

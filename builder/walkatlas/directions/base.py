@@ -55,6 +55,10 @@ class Method(Section):
     """`raw` counts steps in code units, not in σ."""
     flip: bool = False
     """Walk the other way."""
+    companions: list[Judged] = Field(default_factory=list)
+    """Attributes that are expected to move with the target, such as cheekbones with a smile."""
+    group: Name | None = None
+    """Directions of one group are repeats of a method. Entries that differ only in name and seed form one anyway."""
 
     unsupervised: ClassVar[bool] = False
 
@@ -66,9 +70,12 @@ class Method(Section):
         return [self.flip]
 
     def steps(self, study: Study) -> np.ndarray:
-        """t [T], exactly symmetric, so that an odd number of steps passes through 0."""
-        count = study.walks.steps
-        return (2 * np.arange(count) - (count - 1)) / (count - 1) * (self.extent or study.walks.extent)
+        return study.walks.t(self.extent)
+
+    def recipe(self) -> str:
+        """The same for entries that repeat one method with different seeds."""
+        settings = {key: value for key, value in self if key not in ("name", "seed", "args")}
+        return repr((settings, {key: value for key, value in getattr(self, "args", {}).items() if key != "seed"}))
 
     def check(self, study: Study) -> Space:
         """Raises for any mistake that can be found without rendering, and returns the space to walk in."""

@@ -4,6 +4,7 @@ import zlib
 
 import numpy as np
 
+from walkatlas.analysis.summaries import unit
 from walkatlas.directions.base import Found, Method, describe
 from walkatlas.render.spaces import Space
 from walkatlas.schema import Seed
@@ -11,6 +12,11 @@ from walkatlas.study.study import Study
 
 STREAM = 1
 """Keeps these draws apart from any code's: a direction equal to a walked code would not be random to it."""
+
+
+def draw(space: Space, stream: int, seed: int) -> np.ndarray:
+    """A unit vector [1, D]."""
+    return unit(np.random.default_rng([stream, seed]).standard_normal((1, space.size)))
 
 
 class Random(Method):
@@ -21,5 +27,4 @@ class Random(Method):
 
     def find(self, study: Study, space: Space) -> list[Found]:
         seed = zlib.crc32(self.name.encode()) >> 1 if self.seed is None else self.seed
-        vector = np.random.default_rng([STREAM, seed]).standard_normal((1, space.size))
-        return [Found(space, f"Drawn at random in {describe(space)}, with seed {seed}.", vector)]
+        return [Found(space, f"Drawn at random in {describe(space)}, with seed {seed}.", draw(space, STREAM, seed))]

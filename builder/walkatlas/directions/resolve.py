@@ -26,6 +26,7 @@ class Direction:
     t: np.ndarray
     about: dict[str, Any]
     """The keys of its entry in the bundle's index that say what it is."""
+    group: str | None = None
 
 
 def dependency_order(entries: Sequence[Method]) -> list[int]:
@@ -86,6 +87,7 @@ def _about(name: str) -> Iterator[None]:
 
 def find_directions(study: Study, entries: Sequence[Method], spaces: Sequence[Space]) -> list[Direction]:
     directions: dict[str, Direction] = {}
+    first_of = {entry.recipe(): entry.name for entry in reversed(entries)}
     for at in dependency_order(entries):
         entry = entries[at]
         with _about(entry.name):
@@ -94,23 +96,28 @@ def find_directions(study: Study, entries: Sequence[Method], spaces: Sequence[Sp
             with _about(name):
                 others = [directions[fold(other)] for other in entry.orthogonal_to]
                 directions[fold(name)] = _finish(study, entry, name, -1 if flip else 1, found, others)
+            # The components of one entry are different directions, not repeats.
+            directions[fold(name)].group = entry.group or (first_of[entry.recipe()] if len(results) == 1 else None)
     return [directions[fold(name)] for entry in entries for name in entry.names()]
 
 
 def _finish(study: Study, entry: Method, name: str, sign: int, found: Found, others: list[Direction]) -> Direction:
-    space, centre, unit = found.space, entry.centre or study.walks.centre, entry.unit
+    space, unit = found.space, entry.unit
+    centre: str | None
     cosines: Sequence[float] = ()
     edit: Edit
     if found.vector is None:
         assert found.path is not None
-        edit, centre, unit, rows = Curved(space, found.path, sign), "code", "raw", 1
-        unit = entry.unit if "unit" in entry.model_fields_set else unit
+        edit, rows = Curved(space, found.path, sign), 1
+        # A path chooses its own centre, and what t counts, unless its author says that it counts σ.
+        centre, unit = None, entry.unit if "unit" in entry.model_fields_set else "raw"
     else:
         stack = np.broadcast_arrays(sign * found.vector, *map(_vector, others))
         own, *conditions = (restrict(np.asarray(vector, np.float64), space) for vector in stack)
         own = normalise(own, "it is zero in every layer that is edited, so there is nowhere to walk.")
         if conditions:
             own, cosines = orthogonalise(own, conditions)  # type: ignore[assignment]
+        centre = entry.centre or study.walks.centre
         edit, rows = straight(study, space, own, unit, centre), len(own)
     attributes, target = study.panel.attributes, entry.target or found.target
     about = {
@@ -124,7 +131,8 @@ def _finish(study: Study, entry: Method, name: str, sign: int, found: Found, oth
         "unit": unit,
         "orthogonal_to": [{"name": o.name, "cosine": float(c)} for o, c in zip(others, cosines, strict=True)],
         "training": found.training,
-        "target": None if target is None else attributes.shown.index(attributes.judged(target)),
+        "target": None if target is None else attributes.position(target),
+        "companions": [attributes.position(other) for other in entry.companions],
     }
     return Direction(name, edit, entry.steps(study), about)
 

@@ -7,7 +7,8 @@ import numpy as np
 from walkatlas.analysis.agreement import agreement
 from walkatlas.analysis.summaries import Thresholds
 from walkatlas.config import Config
-from walkatlas.publish.bundle import Bundle, Starts
+from walkatlas.publish.arrays import Starts
+from walkatlas.publish.bundle import Bundle
 from walkatlas.publish.output import Output
 from walkatlas.study.study import Study
 
@@ -19,7 +20,14 @@ def begin_bundle(output: Output, config: Config, study: Study) -> Bundle:
         used, starts.classes = np.unique(codes.labels, return_inverse=True)
         starts.class_names = [study.sampler.class_names[label] for label in used]
     thresholds = Thresholds(**config.thresholds.model_dump())
-    return Bundle(output, _about(config, study), study.population.scores[:, shown], starts, thresholds)
+    return Bundle(
+        output,
+        _about(config, study),
+        study.population.scores[:, shown],
+        starts,
+        thresholds,
+        study.cache.remember_record,
+    )
 
 
 def _about(config: Config, study: Study) -> dict[str, Any]:

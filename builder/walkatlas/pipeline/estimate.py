@@ -50,6 +50,7 @@ def estimate(study: Study, config: Config, spaces: list[Space]) -> Estimate:
     walks, layout, panel = study.walks, study.layout, study.panel
     directions = sum(len(entry.names()) for entry in config.directions)
     frames = walks.population + walks.count
+    frames += config.baseline.directions * min(config.baseline.walks, walks.count) * walks.steps
     for entry, space in zip(config.directions, spaces, strict=True):
         shares_centre = walks.steps % 2 and (entry.centre or walks.centre) == "code"
         frames += len(entry.names()) * walks.count * (walks.steps - shares_centre)

@@ -9,8 +9,10 @@ from walkatlas.analysis.projection import project
 from walkatlas.analysis.spread import travel
 from walkatlas.cache import Arrays
 from walkatlas.directions.resolve import Direction
-from walkatlas.publish.bundle import Walked
+from walkatlas.directions.vectors import restrict
+from walkatlas.publish.arrays import Walked
 from walkatlas.render.chunks import Chunk
+from walkatlas.render.edits import Straight
 from walkatlas.render.measures import Measure, features, sprites
 from walkatlas.study.panel import scores
 from walkatlas.study.study import Study
@@ -57,7 +59,18 @@ def walk(study: Study, direction: Direction, add_sheet: Callable[[bytes], str]) 
         str(projection["method"]),
         np.concatenate(distances) if distances else None,
         kept.record(sheets) if sheets else None,
+        _vector(direction),
+        direction.group,
     )
+
+
+def _vector(direction: Direction) -> tuple[str, np.ndarray] | None:
+    """Spread over the layers that it edits, so that one vector on different layers is two directions."""
+    if not isinstance(edit := direction.edit, Straight):
+        return None
+    layers = edit.space.model.generator.num_ws
+    rows = layers if layers and edit.space.name in ("z", "w") else 1
+    return edit.space.name, restrict(np.broadcast_to(edit.vector, (rows, edit.space.size)), edit.space).ravel()
 
 
 def _travel(study: Study, direction: Direction, chunks: list[Chunk]) -> dict[str, object]:

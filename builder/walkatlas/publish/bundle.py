@@ -1,46 +1,22 @@
 """Analyses each direction's arrays and writes them as a site, one direction at a time."""
 
-from collections.abc import Sequence
 from dataclasses import dataclass, field
 
 import numpy as np
 
-from walkatlas.analysis.fits import correlations, fit, ratio, spread
-from walkatlas.analysis.summaries import Thresholds, summarise
+from walkatlas.analysis.bias import against_population, thirds
+from walkatlas.analysis.comparison import reach
+from walkatlas.analysis.curves import shapes
+from walkatlas.analysis.fits import Fits, correlations, fit, ratio, spread
+from walkatlas.analysis.summaries import FIGURES, Thresholds, summarise
+from walkatlas.publish.arrays import Baseline, Starts, Walked
+from walkatlas.publish.findings import Remember, write_findings
 from walkatlas.publish.output import Output
+from walkatlas.publish.overview import Kept, write_overview
 from walkatlas.publish.pages import render_page
 from walkatlas.publish.records import Record, write_column, write_record
 
 LEVELS = np.iinfo(np.uint16).max
-
-
-@dataclass
-class Starts:
-    """The N codes that every direction walks."""
-
-    ids: np.ndarray
-    scores: np.ndarray
-    """The starting attributes [N, K]."""
-    source: str = "seeds"
-    class_names: Sequence[str] = ()
-    classes: np.ndarray | None = None
-    """Positions [N] in `class_names`."""
-
-
-@dataclass
-class Walked:
-    """One direction's N walks of T steps."""
-
-    about: Record
-    """The keys of its index entry that say what it is, `target` among them."""
-    t: np.ndarray
-    scores: np.ndarray
-    """[N, T, K]"""
-    positions: np.ndarray
-    projection: str
-    distances: np.ndarray | None = None
-    """[N, T, P]"""
-    pictures: Record | None = None
 
 
 @dataclass
@@ -52,14 +28,32 @@ class Bundle:
     """Scores [M, K]."""
     starts: Starts
     thresholds: Thresholds = field(default_factory=Thresholds)
+    remember: Remember = field(default=lambda _, compute: compute())
 
     def __post_init__(self) -> None:
         self.sd = spread(self.population)
         self.correlations = correlations(self.population)
-        self.directions: list[Record] = []
+        self.kept: list[Kept] = []
 
     def add(self, walked: Walked) -> None:
         fits = fit(walked.scores, walked.t, self.sd)
+        summary = summarise(fits, walked.about["target"], self.correlations, self.thresholds)
+        bias = against_population(fits.effect, summary["subject"], self.correlations, len(self.population))
+        summary["attributes"] |= {name: values.tolist() for name, values in bias.items()}
+        summary["attributes"]["shape"] = shapes(walked.scores, walked.t, self.sd, self.thresholds.effect)
+        findings, rules = write_findings(
+            self.output, walked, fits, summary, self.starts, self.thresholds, self.remember
+        )
+        attributes = summary["attributes"]
+        names = {"detail": self._write_detail(walked, fits, attributes), "findings": findings}
+        entry = {"companions": []} | walked.about | summary | names | {"t": walked.t.tolist()}
+        travelled = reach(walked.scores, walked.distances, walked.t, self.sd)
+        effects = fits.effect.astype(np.float32)
+        self.kept.append(
+            Kept(entry, attributes, effects, travelled, walked.vector, walked.group, _sample(walked.pictures), rules)
+        )
+
+    def _write_detail(self, walked: Walked, fits: Fits, attributes: Record) -> str:
         scores = walked.scores.transpose(2, 0, 1)
         low, high = scores.min((1, 2)), scores.max((1, 2))
         lines = np.empty(scores.shape, np.uint16)
@@ -75,13 +69,25 @@ class Bundle:
             "ranges": np.column_stack([low, high]).tolist(),
             "projection": walked.projection,
             "pictures": walked.pictures,
+            "attributes": attributes,
         }
-        summary = summarise(fits, walked.about["target"], self.correlations, self.thresholds)
-        self.directions.append(
-            walked.about | summary | {"t": walked.t.tolist(), "detail": write_record(self.output, detail)}
-        )
+        return write_record(self.output, detail)
 
-    def finish(self) -> None:
+    def _chance(self, baseline: Baseline) -> Record:
+        fits = [fit(scores, baseline.t, self.sd) for scores in baseline.scores]
+        summaries = [summarise(each, None, self.correlations, self.thresholds, resamples=0) for each in fits]
+        effects = np.array([each["attributes"]["effect"] for each in summaries])
+        return {
+            "count": len(fits),
+            "walks": baseline.scores.shape[1],
+            "space": baseline.space,
+            "effect": write_column(self.output, effects),
+            "largest": np.abs(effects).max(0).tolist(),
+            "lead": [each["lead"] for each in summaries],
+            "summary": {name: [each["summary"][name]["value"] for each in summaries] for name in FIGURES},
+        }
+
+    def finish(self, baseline: Baseline | None = None) -> None:
         """Writes the index and the page, and switches the folder to the new site."""
         output, starts = self.output, self.starts
         columns = {
@@ -91,6 +97,7 @@ class Bundle:
         if starts.classes is not None:
             columns["class"] = write_column(output, starts.classes, "uint16")
         statistics = zip(self.about["attributes"], self.population.mean(0, dtype=np.float64), self.sd, strict=True)
+        chance = None if baseline is None else self._chance(baseline)
         index: Record = self.about | {
             "attributes": [about | {"mean": float(mean), "sd": float(sd)} for about, mean, sd in statistics],
             "thresholds": self.thresholds._asdict(),
@@ -100,12 +107,20 @@ class Bundle:
             },
             "walks": {
                 "count": len(starts.ids),
-                "steps": len(self.directions[0]["t"]),
+                "steps": len(self.kept[0].entry["t"]),
                 "source": starts.source,
                 "classes": list(starts.class_names),
                 "columns": columns,
             },
-            "directions": self.directions,
+            "directions": [each.entry for each in self.kept],
+            "overview": write_overview(output, self.kept, chance, thirds(starts.scores), self.thresholds),
         }
         name = write_record(output, index)
         output.commit(render_page(output, index["title"], index["description"], name), name)
+
+
+def _sample(pictures: Record | None) -> Record | None:
+    """The layout cut down to its first sheet."""
+    if pictures is None:
+        return None
+    return pictures | {"walks": min(pictures["walks"], pictures["walks_per_sheet"]), "sheets": pictures["sheets"][:1]}

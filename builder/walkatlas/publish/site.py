@@ -1,14 +1,18 @@
 """Reading a built site."""
 
 import os
+from functools import cached_property
 from pathlib import Path
 
 import numpy as np
+from numpy.typing import ArrayLike
 
+from walkatlas.analysis.comparison import set_apart
 from walkatlas.analysis.fits import Fits
 from walkatlas.errors import WalkatlasError, suggest
 from walkatlas.publish.output import FORMAT, MANIFEST, PAGE, read_manifest
 from walkatlas.publish.records import Record, read_column, read_record
+from walkatlas.publish.tables import TABLES
 
 
 class Site:
@@ -37,7 +41,10 @@ class Site:
         return f"<Site {self.title!r}: {len(self.directions)} directions, {len(self.attributes)} attributes>"
 
     def direction(self, name: str) -> Record:
-        """The direction's entry in the index: its settings, steps `t`, `summary` and per-attribute figures."""
+        """What the direction is, its steps `t`, its `summary`, and its figures for each of the `attributes`."""
+        return self._entry(name) | {"attributes": self.detail(name)["attributes"]}
+
+    def _entry(self, name: str) -> Record:
         if name not in self.directions:
             raise WalkatlasError(f'The site has no direction "{name}". {suggest(name, self.directions)}')
         return self.index["directions"][self.directions.index(name)]
@@ -77,8 +84,40 @@ class Site:
         walks = self.index["walks"]
         return [walks["classes"][at] for at in self.column(walks["columns"]["class"])] if walks["classes"] else None
 
+    def table(self, name: str) -> list[Record]:
+        """The rows of one of the smaller tables that `export` writes, such as "summary", "effects" or "rules"."""
+        if name not in TABLES:
+            raise WalkatlasError(f'There is no table "{name}". {suggest(name, TABLES)}')
+        return [dict(zip(TABLES[name].columns, row, strict=True)) for row in TABLES[name].rows(self)]
+
+    def set_apart(self, walks: ArrayLike) -> dict[str, float]:
+        """How much higher `walks` (numbers, or a mask) start than the rest, in standard deviations, largest first."""
+        starts = self.starting_attributes()
+        chosen = np.zeros(len(starts), bool)
+        if np.size(walks):
+            chosen[np.asarray(walks)] = True
+        if chosen.all() or not chosen.any():
+            raise WalkatlasError("Choose some of the walks but not all, so that there are others to compare with.")
+        gaps = set_apart(starts, chosen, np.array([attribute["sd"] for attribute in self.index["attributes"]]))
+        return dict(sorted(zip(self.attributes, gaps.tolist(), strict=True), key=lambda pair: -abs(pair[1])))
+
     def detail(self, direction: str) -> Record:
-        return read_record(self.folder, self._files, self.direction(direction)["detail"])
+        return read_record(self.folder, self._files, self._entry(direction)["detail"])
+
+    def findings(self, direction: str) -> Record:
+        """Its curves, explanations and rules, as docs/bundle.md describes them."""
+        return read_record(self.folder, self._files, self._entry(direction)["findings"])
+
+    @cached_property
+    def overview(self) -> Record:
+        return read_record(self.folder, self._files, self.index["overview"])
+
+    def across(self, name: str) -> np.ndarray:
+        """One of the overview's arrays, such as "effect" [D, K], "cosines" [D, D] or "response" [D, N]."""
+        columns = self.overview["columns"]
+        if name not in columns:
+            raise WalkatlasError(f'The overview has no array "{name}". {suggest(name, columns)}')
+        return self.column(columns[name])
 
     def column(self, column: Record) -> np.ndarray:
         return read_column(self.folder, self._files, column)

@@ -1,7 +1,8 @@
-"""The config's `[walks]`, `[pictures]` and `[thresholds]` sections."""
+"""The config's `[walks]`, `[pictures]`, `[baseline]` and `[thresholds]` sections."""
 
 from typing import Annotated, Literal, Self
 
+import numpy as np
 from pydantic import Field, model_validator
 
 from walkatlas.errors import WalkatlasError
@@ -44,6 +45,10 @@ class WalkSettings(Section):
             self.centre = "code"
         return self
 
+    def t(self, extent: float | None = None) -> np.ndarray:
+        """The steps [T], exactly symmetric, so that an odd number of them passes through 0."""
+        return (2 * np.arange(self.steps) - (self.steps - 1)) / (self.steps - 1) * (extent or self.extent)
+
 
 class PictureSettings(Section):
     size: int = Field(256, ge=8, le=1024)
@@ -54,6 +59,13 @@ class PictureSettings(Section):
     """Only this many of the first walks keep pictures. Default: all. Every walk is scored."""
     steps: int | None = Field(None, ge=1)
     """Only this many steps, evenly spread, keep pictures. Default: all. Every step is scored."""
+
+
+class BaselineSettings(Section):
+    directions: int = Field(20, ge=0, le=1000)
+    """Random directions that show what chance looks like. They keep no pictures."""
+    walks: int = Field(12, ge=1, le=MOST_WALKS)
+    """How many of the first codes each of them walks."""
 
 
 class ThresholdSettings(Section):

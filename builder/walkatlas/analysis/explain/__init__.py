@@ -1,0 +1,41 @@
+"""White-box models of why one walk's effect differs from another's, from their starting attributes.
+
+Each is fitted on some of the walks, and every figure given for it comes from the others.
+"""
+
+from typing import Any
+
+import numpy as np
+
+from walkatlas.analysis.bias import most_moved
+from walkatlas.analysis.explain.additive import additive
+from walkatlas.analysis.explain.holdout import LEAST_WALKS, Holdout
+from walkatlas.analysis.explain.linear import linear
+from walkatlas.analysis.explain.rules import rules
+from walkatlas.analysis.explain.tree import tree
+
+MOST_EXPLAINED = 8
+SUBGROUP = 0.1
+"""An attribute matters when at least this share of the walks trend in it the same way."""
+
+
+def mattering(effects: np.ndarray, trends: np.ndarray, subject: int | None, least: float) -> list[int]:
+    """The subject, then the most moved of the attributes with a mean effect of `least` or a trending subgroup."""
+    trending = np.maximum((trends > 0).mean(0), (trends < 0).mean(0)) >= SUBGROUP
+    others = [int(at) for at in most_moved(effects) if trending[at] or abs(effects[:, at].mean()) >= least]
+    return list(dict.fromkeys([*([] if subject is None else [subject]), *others]))[:MOST_EXPLAINED]
+
+
+def explain(starts: np.ndarray, effects: np.ndarray, trends: np.ndarray, attributes: list[int]) -> dict[str, Any]:
+    """The `explanations` and `rules` of a direction, from starts, effects and trends (1, 0 or −1), each [N, K]."""
+    if len(starts) < LEAST_WALKS:
+        return {"held_out": 0, "explanations": [], "rules": []}
+    explanations, found = [], []
+    for attribute in attributes:
+        data = Holdout.of(starts, effects[:, attribute], trends[:, attribute], comparisons=len(attributes))
+        explanations.append(
+            {"attribute": attribute, "linear": linear(data), "additive": additive(data), "tree": tree(data)}
+        )
+        found += [rule | {"attribute": attribute} for rule in rules(data)]
+    found.sort(key=lambda rule: -rule["weight"])
+    return {"held_out": len(Holdout.rows(len(starts))[1]), "explanations": explanations, "rules": found}

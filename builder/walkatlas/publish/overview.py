@@ -1,0 +1,108 @@
+"""The overview record: all the directions together, and what chance looks like."""
+
+from collections import defaultdict
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import numpy as np
+
+from walkatlas.analysis.comparison import RESISTS, Reach, cosines, match, paired_differences, responses
+from walkatlas.analysis.summaries import Thresholds, unit
+from walkatlas.publish.output import Output
+from walkatlas.publish.records import Record, write_column, write_record
+
+MATRICES = ("effect", "low", "high", "r2", "rising", "falling", "salient", "side_effect")
+BIAS = ("expected", "added", "added_low", "added_high")
+
+
+@dataclass
+class Kept:
+    """What is held of each direction until all have been walked."""
+
+    entry: Record
+    attributes: Record
+    effects: np.ndarray
+    """[N, K]"""
+    reach: Reach
+    vector: tuple[str, np.ndarray] | None
+    group: str | None
+    sample: Record | None
+    rules: list[Record]
+
+
+def write_overview(
+    output: Output, kept: Sequence[Kept], baseline: Record | None, cuts: np.ndarray, thresholds: Thresholds
+) -> str:
+    matrices = {name: np.array([each.attributes[name] for each in kept], float) for name in (*MATRICES, *BIAS)}
+    subjects = [each.entry["subject"] or 0 for each in kept]
+    on_subject = np.stack([each.effects[:, at] for each, at in zip(kept, subjects, strict=True)])
+    counted = matrices["salient"][np.arange(len(kept)), subjects] != 0
+    codes = responses(on_subject, counted)
+    arrays = matrices | {
+        "cosines": cosines([each.vector for each in kept]),
+        "similarity": unit(matrices["effect"]) @ unit(matrices["effect"]).T,
+        "subject_effect": on_subject,
+        "response": codes["response"],
+        "overall_response": codes["overall"],
+        "thirds": cuts,
+    }
+    columns = {name: write_column(output, array) for name, array in arrays.items()}
+    effects = [each.effects for each in kept]
+    rules = [rule | {"direction": at} for at, each in enumerate(kept) for rule in each.rules]
+    record = {
+        "columns": columns | {"ranking": write_column(output, codes["ranking"], "uint32")},
+        "counted": counted.tolist(),
+        "resists": RESISTS,
+        "unreached": np.flatnonzero(~matrices["salient"].any(0)).tolist(),
+        "samples": [each.sample for each in kept],
+        "differences": [write_column(output, paired_differences(own, effects)) for own in effects],
+        "matched": _matched(kept, thresholds),
+        "groups": _groups(kept, matrices["effect"]),
+        "side_effects": _side_effects(kept),
+        "rules": sorted(rules, key=lambda rule: -rule["weight"]),
+        "bent": [
+            {"direction": at, "attribute": attribute, "shape": shape}
+            for at, each in enumerate(kept)
+            for attribute, shape in enumerate(each.attributes["shape"])
+            if shape != "straight"
+        ],
+        "baseline": baseline,
+    }
+    return write_record(output, record)
+
+
+def _matched(kept: Sequence[Kept], thresholds: Thresholds) -> list[Record]:
+    by_subject: dict[int, dict[int, Reach]] = defaultdict(dict)
+    for at, each in enumerate(kept):
+        if each.entry["subject"] is not None:
+            by_subject[each.entry["subject"]][at] = each.reach
+    return [found for subject, reaches in by_subject.items() if (found := match(reaches, subject, thresholds.effect))]
+
+
+def _groups(kept: Sequence[Kept], effects: np.ndarray) -> list[Record]:
+    members = defaultdict(list)
+    for at, each in enumerate(kept):
+        members[each.group].append(at)
+    return [
+        {
+            "name": name,
+            "directions": rows,
+            "effect": effects[rows].mean(0).tolist(),
+            "sd": effects[rows].std(0, ddof=1).tolist(),
+        }
+        for name, rows in members.items()
+        if name is not None and len(rows) > 1
+    ]
+
+
+def _side_effects(kept: Sequence[Kept]) -> list[Record]:
+    """Largest first, with those that the author expects after the rest."""
+    found = [
+        (attribute in each.entry["companions"], -abs(each.attributes["effect"][attribute]), at, attribute)
+        for at, each in enumerate(kept)
+        for attribute, side_effect in enumerate(each.attributes["side_effect"])
+        if side_effect
+    ]
+    return [
+        {"direction": at, "attribute": attribute, "declared": declared} for declared, _, at, attribute in sorted(found)
+    ]
