@@ -25,6 +25,7 @@ def build(
     time and size are estimated, and no site is written.
     """
     # Imported here, so that `import walkatlas` never waits for torch.
+    from walkatlas import create
     from walkatlas.cache import Cache
     from walkatlas.config import NAME, Config, load_config
     from walkatlas.devices import choose_device, exact_arithmetic, process_rank
@@ -49,6 +50,7 @@ def build(
         output = stack.enter_context(Output(site)) if leads and not dry_run else None
         study = load_study(config, code, Cache(cache), reporter, choose_device(device), batch)
         spaces = check_directions(study, config.directions)
+        create.check(study, config, spaces)
         if dry_run:
             print(estimate(study, config, spaces))
             return site
@@ -61,6 +63,7 @@ def build(
             bundle = begin_bundle(output, config, study)
             for direction in directions:
                 bundle.add(walk(study, direction, lambda sheet: output.add("sprites", sheet, ".webp")))
+            bundle.about |= create.publish(output, study, config, directions)
             bundle.finish(baseline)
     reporter.say(f"Open {(site / PAGE).resolve()}")
     return site

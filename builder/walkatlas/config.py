@@ -12,6 +12,7 @@ from pydantic import Field, PlainValidator, ValidationError, ValidationInfo, fie
 from pydantic_core import ErrorDetails
 
 from walkatlas.attributes import Attributes
+from walkatlas.create import CreateSettings
 from walkatlas.directions import METHODS
 from walkatlas.directions.base import Method
 from walkatlas.directions.resolve import dependency_order
@@ -64,7 +65,7 @@ def _attributes(scorers: list[ScorerSettings]) -> Attributes:
     return Attributes([(n, s.role, s.attribute_names()) for n, s in zip(distinct(names), scorers, strict=True)])
 
 
-class Config(Section):
+class Config(CreateSettings):
     title: str = "Untitled study"
     description: str = ""
     """A sentence or two for the page."""

@@ -7,6 +7,7 @@ from datetime import timedelta
 import numpy as np
 from rich.filesize import decimal
 
+from walkatlas import create
 from walkatlas.config import Config
 from walkatlas.directions.components import Components
 from walkatlas.pipeline.walking import walk_measures
@@ -49,7 +50,7 @@ class Estimate:
 def estimate(study: Study, config: Config, spaces: list[Space]) -> Estimate:
     walks, layout, panel = study.walks, study.layout, study.panel
     directions = sum(len(entry.names()) for entry in config.directions)
-    frames = walks.population + walks.count
+    frames = walks.population + walks.count + create.extra_frames(study, config)
     frames += config.baseline.directions * min(config.baseline.walks, walks.count) * walks.steps
     for entry, space in zip(config.directions, spaces, strict=True):
         shares_centre = walks.steps % 2 and (entry.centre or walks.centre) == "code"
@@ -62,7 +63,7 @@ def estimate(study: Study, config: Config, spaces: list[Space]) -> Estimate:
         frames,
         frames * seconds,
         round(picture * directions * layout.walks * len(layout.steps)),
-        round(TWINS * directions * numbers),
+        round(TWINS * directions * numbers) + create.extra_bytes(study, config),
         directions * (-(-layout.walks // layout.walks_per_sheet) + 20) + 12,
     )
 
