@@ -240,6 +240,15 @@ def test_a_module_that_contains_itself_is_refused(tmp_path):
         load_generator(tmp_path / "model.pkl")
 
 
+@pytest.mark.parametrize("setting", [{"down": -1}, {"up": 10**6}, {"padding": [-50, 0, 0, 0]}])
+def test_impossible_stylegan3_sizes_are_refused(variations, tmp_path, setting):
+    generator = load_generator(variations / "stylegan3_r_no_margin.pkl")
+    vars(generator.shape.layers[0]).update(setting)
+    save_generator(generator, tmp_path / "ours")
+    with pytest.raises(WalkatlasError, match="outside 1 to 8192"):
+        load_generator(tmp_path / "ours")
+
+
 def test_half_precision_files_are_smaller_reproducible_and_load_as_float32(variations, tmp_path):
     generator = load_generator(variations / "stylegan3_t_grey_classes.pkl")
     for name, dtype in [("full", torch.float32), ("half", torch.float16), ("again", torch.float16)]:

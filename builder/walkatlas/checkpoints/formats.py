@@ -6,6 +6,8 @@ A format is a module with a `NAME` and `load(content, path)`, which returns None
 from pathlib import Path
 from typing import Any
 
+import torch
+
 from walkatlas.checkpoints import (
     ajbrock,
     files,
@@ -22,12 +24,15 @@ from walkatlas.generators.base import Generator
 
 FORMATS = [native, nvlabs, tensorflow, rosinality, interfacegan, genforce, ajbrock]
 KEYS_SHOWN = 6
+NONSENSE = (ArithmeticError, AttributeError, LookupError, RuntimeError, TypeError, ValueError)
+"""A file's settings can be of any type and value, so nonsense in them surfaces as one of these."""
 
 
 class NotAGenerator(WalkatlasError):
     """The file can be read, but no format recognises a generator in it."""
 
 
+@torch.inference_mode(False)
 def load_generator(path: Path | str) -> Generator:
     """The generator in a checkpoint, in eval mode and float32, on the CPU, without gradients."""
     path = Path(path)
@@ -35,8 +40,7 @@ def load_generator(path: Path | str) -> Generator:
     for layout in FORMATS:
         try:
             generator = layout.load(content, path)
-        except (Mismatch, TypeError, ValueError, LookupError, ArithmeticError, RuntimeError) as error:
-            # A file's settings can be of any type, so nonsense in them surfaces as a built-in error.
+        except (Mismatch, *NONSENSE) as error:
             cause = error if isinstance(error, Mismatch) else f"its settings make no sense ({error!r})"
             raise WalkatlasError(
                 f"{path} is a checkpoint of the {layout.NAME} format, but {cause}. If it comes from a "

@@ -7,7 +7,8 @@ from torch import Tensor, nn
 from torch.nn import functional as F
 
 from walkatlas.generators.base import Generator
-from walkatlas.generators.layers import channels_last, full_precision, per_channel
+from walkatlas.generators.convolution import convolve
+from walkatlas.generators.layers import Around, channels_last, full_precision
 from walkatlas.generators.progressive import convolution, enlarge
 
 
@@ -32,10 +33,11 @@ class Shape:
 class ConditionalNorm(nn.Linear):
     """Batch normalisation and ReLU: the condition [N, D] gives the channels' scales, then their shifts."""
 
-    def activate(self, x: Tensor, condition: Tensor) -> Tensor:
+    def around(self, condition: Tensor, bias: Tensor | None) -> Around:
+        """Its steps, ahead of a convolution that has this `bias`."""
         with full_precision(condition):
             scale, shift = self(condition).chunk(2, dim=1)
-        return torch.addcmul(per_channel(shift, x), x, per_channel(scale, x)).relu_()
+        return Around(before=scale, shift=shift, bias=bias)
 
 
 class Attention(nn.Module):
@@ -69,8 +71,8 @@ class Block(nn.Module):
         self.attention = Attention(outputs) if attention else nn.Identity()
 
     def forward(self, x: Tensor, condition: Tensor) -> Tensor:
-        y = self.conv1(self.norm1.activate(x, condition))
-        y = self.conv2(self.norm2.activate(y, condition))
+        y = convolve(x, self.conv1.weight, self.norm1.around(condition, self.conv1.bias))
+        y = convolve(y, self.conv2.weight, self.norm2.around(condition, self.conv2.bias))
         # A 1×1 convolution commutes with enlarging, and costs a quarter as much before it.
         return self.attention(y.add_(enlarge(self.shortcut(x))))
 
@@ -111,8 +113,8 @@ class BigGAN(Generator):
             return self.dense(control).unflatten(1, (-1, self.shape.first_size, self.shape.first_size)), None
         if index in self._block_stages():
             return self.blocks[index - 1](channels_last(x), control), None
-        x = torch.addcmul(per_channel(self.shift[None], x), x, per_channel(self.scale[None], x)).relu_()
-        return self.rgb(x).to(self.scale.dtype).tanh(), None
+        around = Around(before=self.scale[None], shift=self.shift[None], bias=self.rgb.bias)
+        return convolve(x, self.rgb.weight, around).to(self.scale.dtype).tanh(), None
 
     def latent_weights(self) -> list[Tensor]:
         """Each layer's rows lie in the columns of the part of the code that it reads."""

@@ -2,7 +2,7 @@
 
 import math
 from contextlib import AbstractContextManager, nullcontext
-from typing import Any
+from typing import Any, NamedTuple
 
 import torch
 from torch import Tensor, nn
@@ -12,6 +12,24 @@ from walkatlas.generators.base import Generator
 
 LEAK = 0.2
 GAIN = math.sqrt(2)
+
+
+class Around(NamedTuple):
+    """The steps around a convolution, in the order they run. Each is left out when None."""
+
+    before: Tensor | None = None
+    """A factor on the inputs [N, I]."""
+    shift: Tensor | None = None
+    """Added to the scaled inputs [N, I], and followed by ReLU."""
+    after: Tensor | None = None
+    """A factor on the outputs [N, O]."""
+    bias: Tensor | None = None
+    noise: Tensor | None = None
+    """[H, W], added with the bias at `strength`, [] or [O]."""
+    strength: Tensor | None = None
+    slope: float | None = None
+    """Leaky ReLU's, from 0 to 1."""
+    clamp: float | None = None
 
 
 def full_precision(like: Tensor) -> AbstractContextManager[Any]:
@@ -44,11 +62,6 @@ def modulation(style: Tensor, energy: Tensor) -> tuple[Tensor, Tensor]:
         variance = style.square() @ energy.T + 1e-8
     common = variance.detach().mean(1, keepdim=True)
     return style * common.rsqrt(), (common / variance).sqrt()
-
-
-def noisy_bias(noise: Tensor, strength: Tensor, bias: Tensor) -> Tensor:
-    """Noise [H, W] at a strength, [] or [C], plus a bias [C], as channels-last [1, C, H, W]."""
-    return torch.addcmul(bias, noise[None, :, :, None], strength).permute(0, 3, 1, 2)
 
 
 def random_parameter(*shape: int, std: float = 1.0) -> nn.Parameter:

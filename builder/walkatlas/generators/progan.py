@@ -1,13 +1,15 @@
 """ProGAN (Karras et al. 2018). Weights are stored with their equalising scales folded in."""
 
 from dataclasses import dataclass
+from typing import Any
 
 import torch
 from torch import Tensor, nn
 from torch.nn import functional as F
 
 from walkatlas.generators.base import Generator
-from walkatlas.generators.layers import LEAK, channels_last, rms_normalise
+from walkatlas.generators.convolution import convolve
+from walkatlas.generators.layers import LEAK, Around, rms_normalise
 from walkatlas.generators.progressive import Output, convolution, stage_names
 
 
@@ -61,7 +63,8 @@ class ProGAN(Generator):
         if x is None:
             x = pixel_norm(F.leaky_relu(self.dense(control).unflatten(1, (-1, 4, 4)), LEAK))
         elif index <= self.output.last:
-            x = pixel_norm(F.leaky_relu_(self.convs[index - 1](channels_last(x)), LEAK))
+            layer: Any = self.convs[index - 1]
+            x = pixel_norm(convolve(x, layer.weight, Around(bias=layer.bias, slope=LEAK)))
         return self.output(index, x, skip)
 
     def latent_weights(self) -> list[Tensor]:

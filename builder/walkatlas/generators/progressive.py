@@ -44,6 +44,8 @@ class Output(nn.Module):
 
     def __init__(self, channels: list[int], colours: int, lod: float) -> None:
         super().__init__()
+        if not 0 <= lod <= len(channels) - 1:
+            raise ValueError(f"lod is {lod}")
         level = len(channels) - 1 - math.floor(lod)
         self.last, self.fade = 2 * level + 1, lod % 1
         self.rgb = nn.Conv2d(channels[level], colours, 1)

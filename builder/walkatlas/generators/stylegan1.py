@@ -5,15 +5,14 @@ from typing import Any
 
 import torch
 from torch import Tensor, nn
-from torch.nn import functional as F
 
+from walkatlas.generators.convolution import convolve, finish
 from walkatlas.generators.layers import (
     LEAK,
+    Around,
     Blur,
     Dense,
     StyleBased,
-    channels_last,
-    noisy_bias,
     per_channel,
     random_normal,
     random_parameter,
@@ -55,17 +54,22 @@ class StyledLayer(nn.Module):
     def __init__(self, inputs: int, outputs: int, w_dim: int, index: int) -> None:
         super().__init__()
         size, up = 4 << index // 2, index > 0 and index % 2 == 0
-        self.conv = convolution(inputs, outputs, up, bias=False) if index else nn.Identity()
-        self.blur = Blur(TAPS) if up else nn.Identity()
+        self.conv = convolution(inputs, outputs, up, bias=False) if index else None
+        self.blur = Blur(TAPS) if up else None
         self.affine = Dense(w_dim, 2 * outputs)
         self.bias = nn.Parameter(torch.zeros(outputs))
         self.noise_strength = nn.Parameter(torch.zeros(outputs))
         self.register_buffer("noise", random_normal(size, size))
 
     def forward(self, x: Tensor, style: Tensor) -> Tensor:
-        x = self.blur(self.conv(channels_last(x)))
-        x = x + noisy_bias(self.noise, self.noise_strength, self.bias).to(x.dtype)
-        return adaptive_norm(F.leaky_relu_(x, LEAK), style)
+        around = Around(bias=self.bias, noise=self.noise, strength=self.noise_strength, slope=LEAK)
+        if self.conv is None:
+            x = finish(x.clone(), around)
+        elif self.blur is None:
+            x = convolve(x, self.conv.weight, around)
+        else:
+            x = finish(self.blur(convolve(x, self.conv.weight, Around())), around)
+        return adaptive_norm(x, style)
 
 
 class StyleGAN1(StyleBased):

@@ -12,17 +12,16 @@ import torch
 from torch import Tensor, nn
 from torch.nn import functional as F
 
+from walkatlas.generators.convolution import convolve, energy
 from walkatlas.generators.layers import (
     GAIN,
     LEAK,
+    Around,
     Blur,
     Dense,
     StyleBased,
-    channels_last,
     full_precision,
     modulation,
-    noisy_bias,
-    per_channel,
     random_normal,
     random_parameter,
 )
@@ -66,17 +65,11 @@ class StyledConv(nn.Module):
         self.up, self.clamp = up, clamp
 
     def forward(self, x: Tensor, style: Tensor) -> Tensor:
-        before, after = modulation(style, self.weight.square().sum((2, 3)))
-        x = channels_last(x * per_channel(before, x))
-        if self.up:
-            x = self.blur(F.conv_transpose2d(x, self.weight.transpose(0, 1), stride=2))
-        else:
-            x = F.conv2d(x, self.weight, padding=1)
+        before, after = modulation(style, energy(self.weight))
         # Leaky ReLU commutes with a positive factor, so its gain rides on the small tensors.
-        shift = noisy_bias(self.noise, GAIN * self.noise_strength, GAIN * self.bias)
-        x = torch.addcmul(shift.to(x.dtype), x, per_channel(GAIN * after, x))
-        x = F.leaky_relu_(x, LEAK)
-        return x if self.clamp is None else x.clamp(-self.clamp, self.clamp)
+        bias, strength = GAIN * self.bias, GAIN * self.noise_strength
+        around = Around(before, None, GAIN * after, bias, self.noise, strength, LEAK, self.clamp)
+        return convolve(x, self.weight, around, self.blur.kernel if self.up else None)
 
 
 class ToRGB(nn.Module):

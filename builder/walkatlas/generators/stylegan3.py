@@ -8,9 +8,11 @@ import torch
 from torch import Tensor, nn
 from torch.nn import functional as F
 
+from walkatlas.generators.convolution import convolve, energy, finish, fusable
 from walkatlas.generators.layers import (
     GAIN,
     LEAK,
+    Around,
     Dense,
     StyleBased,
     channels_last,
@@ -20,6 +22,10 @@ from walkatlas.generators.layers import (
     random_normal,
     random_parameter,
 )
+
+LARGEST_GRID = 8192
+LEAST_FUSED = 1 << 16
+"""An image's activations, below which fusing the filters does not repay loading numba."""
 
 
 @dataclass
@@ -56,6 +62,21 @@ class Shape:
     mapping_lr: float = 0.01
     classes: int = 0
     embed: int = 0
+
+    def __post_init__(self) -> None:
+        """No tensor's shape bounds these numbers, and the fused filters trust them."""
+        sizes, counts = self.size, [*self.size]
+        for layer in self.layers:
+            counts += [layer.up, layer.down, *(abs(side) + 1 for side in layer.padding)]
+            margins = sum(layer.padding[:2]), sum(layer.padding[2:])
+            spans = layer.up_taps - 1 + layer.down_taps
+            across, down = (
+                ((size + layer.kernel - 1) * layer.up + margin - spans) // layer.down + 1
+                for size, margin in zip(sizes, margins, strict=True)
+            )
+            counts += (sizes := (across, down))
+        if not all(0 < count <= LARGEST_GRID for count in counts):
+            raise ValueError(f"a size, resampling factor or padding is outside 1 to {LARGEST_GRID}")
 
 
 class FourierInput(nn.Module):
@@ -135,16 +156,27 @@ class FilteredLayer(nn.Module):
         if self.rgb:
             before, after = style / math.sqrt(self.weight[0].numel()), torch.ones_like(style[:, :1])
         else:
-            before, after = modulation(style, self.weight.square().sum((2, 3)))
-        x = channels_last(x * per_channel(before * self.input_gain, x))
-        x = F.conv2d(x, self.weight, padding=shape.kernel - 1)
+            before, after = modulation(style, energy(self.weight))
         gain = 1 if self.rgb else GAIN
-        x = torch.addcmul(per_channel(gain * self.bias[None], x), x, per_channel(gain * after, x))
+        around = Around(before * self.input_gain, after=gain * after, bias=gain * self.bias)
+        if shape.kernel == 3:
+            x = convolve(F.pad(x, (1, 1, 1, 1)), self.weight, around)
+        else:
+            x = channels_last(x * per_channel(before * self.input_gain, x))
+            x = finish(F.conv2d(x, self.weight, padding=shape.kernel - 1), around)
+        return self._activate(x, 1.0 if self.rgb else LEAK)
+
+    def _activate(self, x: Tensor, slope: float) -> Tensor:
+        shape = self.shape
+        up, down = (self.up_filter, shape.up), (self.down_filter, shape.down)
+        if fusable(x, up[0], down[0]) and shape.up > 1 and x[0].numel() >= LEAST_FUSED:
+            from walkatlas.generators.antialias import filtered_activation
+
+            return filtered_activation(x, up, shape.padding, slope, shape.clamp, down)
         if shape.up > 1 or shape.up_taps > 1 or any(shape.padding):
-            x = upsample(x, self.up_filter, shape.up, shape.padding)
-        x = x if self.rgb else F.leaky_relu_(x, LEAK)
-        x = x if shape.clamp is None else x.clamp(-shape.clamp, shape.clamp)
-        return downsample(x, self.down_filter, shape.down) if shape.down > 1 or shape.down_taps > 1 else x
+            x = upsample(x, *up, shape.padding)
+        x = finish(x, Around(slope=slope, clamp=shape.clamp))
+        return downsample(x, *down) if shape.down > 1 or shape.down_taps > 1 else x
 
 
 class StyleGAN3(StyleBased):
