@@ -43,8 +43,10 @@ def build(
     folder = Path(dir).parent if Path(dir).name == NAME else Path(dir)
     site = folder / "public" if out is None else Path(out)
     config = load_config(folder, Config)
-    check_output(site)
+    # Under torchrun every process renders, and the first also writes the site.
     leads = process_rank()[0] == 0
+    if leads:
+        check_output(site)
     reporter = Reporter(quiet or not leads)
     with file_errors(), exact_arithmetic(), UserCode() as code, ExitStack() as stack:
         output = stack.enter_context(Output(site)) if leads and not dry_run else None

@@ -108,3 +108,37 @@ def export(site: Path, out: Path) -> None:
 
     for path in export(open_site(site), out):
         click.echo(path)
+
+
+@main.group()
+def cache() -> None:
+    """Show or prune the cache of rendered results and downloads."""
+
+
+@cache.command()
+@cache_option
+def show(cache: Path | None) -> None:
+    """Say where the cache is and what it holds."""
+    from walkatlas.cache import Cache
+    from walkatlas.upkeep import show
+
+    click.echo(show(Cache(cache)))
+
+
+@cache.command()
+@cache_option
+@click.option(
+    "--days",
+    type=click.FloatRange(min=0),
+    default=30,
+    show_default=True,
+    help="Delete results unused for this long; 0 deletes all.",
+)
+@click.option("--gigabytes", type=click.FloatRange(min=0), help="Then delete the least recently used beyond this size.")
+@click.option("--downloads", is_flag=True, help="Delete downloaded checkpoints too.")
+def prune(cache: Path | None, **options: Any) -> None:
+    """Delete old results. Built sites do not need them, and a build remakes what it lacks."""
+    from walkatlas.cache import Cache
+    from walkatlas.upkeep import prune
+
+    click.echo(prune(Cache(cache), **options))

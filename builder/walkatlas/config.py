@@ -6,7 +6,7 @@ from collections import Counter
 from collections.abc import Mapping
 from functools import cached_property
 from pathlib import Path
-from typing import Annotated, Any, TypeVar, get_args
+from typing import Annotated, Any, Literal, TypeVar, get_args
 
 from pydantic import Field, PlainValidator, ValidationError, ValidationInfo, field_validator
 from pydantic_core import ErrorDetails
@@ -19,7 +19,7 @@ from walkatlas.directions.resolve import dependency_order
 from walkatlas.errors import WalkatlasError, listed, suggest
 from walkatlas.files import read_text
 from walkatlas.generators.settings import GeneratorSettings
-from walkatlas.schema import Reading, Section, distinct, lower, reading
+from walkatlas.schema import Folded, Reading, Section, distinct, lower, reading
 from walkatlas.scorers import KINDS
 from walkatlas.scorers.base import ScorerSettings
 from walkatlas.study.sampling import Filter
@@ -69,6 +69,8 @@ class Config(CreateSettings):
     title: str = "Untitled study"
     description: str = ""
     """A sentence or two for the page."""
+    precision: Annotated[Literal["auto", "half", "float32"], Folded] = "auto"
+    """`half` tries half precision, and keeps it where a trial's effects move by under 0.01. `auto` does so on CUDA."""
     generator: GeneratorSettings
     scorers: list[Annotated[ScorerSettings, _chosen("scorers")]] = Field(default_factory=list, validate_default=True)
     """Without one that names attributes, image statistics are added; without a distance, pixel distance is."""

@@ -13,7 +13,7 @@ from walkatlas.cache import Cache
 from walkatlas.render import chunks
 
 SVM = direction("A", "svm", attribute="First")
-PROBES = {"generator": 11, "scorer": 3}
+PROBES = {"generator": 11, "scorer": 5}
 """What every build runs to check the networks and their keys."""
 
 
@@ -139,3 +139,20 @@ def test_a_dry_run_estimates_and_writes_nothing(study):
     assert "GitHub Pages" not in result.output
     study.write("".join(direction(f"R{number}", "random") for number in range(20)), walks="count = 1000000")
     assert "GitHub Pages" in run("build", study.path, "--cache", study.cache, "--dry-run").output
+
+
+def test_pruning_takes_the_oldest_results_and_nothing_else(study):
+    expected = study.build(SVM).index
+    entries = sorted(study.cache.rglob("*.npz"))
+    theirs = [study.cache / "arrays/mine.npz", entries[0].with_name("notes.npz")]
+    for age, path in enumerate([*entries[:3], *theirs]):
+        path.touch()
+        os.utime(path, (0, time.time() - (20 + 20 * age) * 86400))
+    assert f"in {len(entries)} files" in run("cache", "show", "--cache", study.cache).output
+    assert "in 2 files" in run("cache", "prune", "--cache", study.cache).output
+    size = sum(path.stat().st_size for path in entries if path.exists())
+    run("cache", "prune", "--cache", study.cache, "--gigabytes", (size - 1) / 1e9)
+    assert [path.exists() for path in entries] == [False] * 3 + [True] * (len(entries) - 3)
+    run("cache", "prune", "--cache", study.cache, "--days", 0, "--downloads")
+    assert set(study.cache.rglob("*.npz")) == set(theirs)
+    assert study.rebuild().index == expected

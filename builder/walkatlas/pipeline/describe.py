@@ -43,6 +43,7 @@ def _about(config: Config, study: Study) -> dict[str, Any]:
             "truncation": model.truncation,
             "feature_layer": model.generator.layers[model.tap],
         },
+        "precision": study.precision,
         "scorers": [
             {
                 "name": m.name,

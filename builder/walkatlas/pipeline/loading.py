@@ -12,6 +12,7 @@ from walkatlas.devices import process_rank
 from walkatlas.errors import WalkatlasError, suggest
 from walkatlas.fingerprint import contents, identify, probe
 from walkatlas.generators.base import Generator
+from walkatlas.pipeline.precision import choose_precision
 from walkatlas.progress import Reporter
 from walkatlas.render.chunks import Renderer
 from walkatlas.render.codes import Sampler
@@ -82,4 +83,6 @@ def load_study(
     renderer = Renderer(model, key, frames, cache, reporter, rank, ranks, overlap=device.type != "cpu")
     pictured = walks.count if pictures.walks is None else min(pictures.walks, walks.count)
     layout = Layout.plan(pictured, walks.steps, pictures.steps or walks.steps, frame, pictures.size, pictures.quality)
-    return Study(walks, config.filters, renderer, panel, sampler, code, given, frame, layout)
+    study = Study(walks, config.filters, renderer, panel, sampler, code, given, frame, layout)
+    study.precision = choose_precision(study, config.precision)
+    return study

@@ -14,7 +14,7 @@ from walkatlas.render.spaces import Batch, Space
 BATCH_PIXELS = {"cpu": 1 << 17, "other": 1 << 24}
 """A CPU is fastest when a batch's activations stay in its caches; a GPU when there is much to do at once."""
 MOST_BATCH = 256
-FINITE = Measure("The generator", "finite", lambda images, _: images.sum((1, 2, 3)))
+FINITE = Measure("The generator", "finite", lambda images, _: images.sum((1, 2, 3), dtype=torch.float32))
 
 
 def batch_size(device: torch.device, height: int, width: int) -> int:
@@ -57,16 +57,16 @@ class Frames:
         return {key: torch.cat([part[key] for part in parts]).unflatten(0, points.shape[:2]) for key in parts[0]}
 
     def _group(self, space: Space, batch: Batch, points: Tensor, takers: dict[str, Measure]) -> list[dict[str, Tensor]]:
-        model, generator = space.model, space.model.generator
+        model = space.model
         shared = Carry()
         if space.shared_stages:
             controls = model.controls(batch.latent, batch.label)
-            shared = generator.advance(controls, stop=space.shared_stages, tap=model.tap)
+            shared = model.advance(controls, stop=space.shared_stages)
         owners = torch.arange(len(points), device=points.device).repeat_interleave(points.shape[1])
         parts = []
         for rows, moved in zip(owners.split(self.size), points.flatten(0, 1).split(self.size), strict=True):
             controls, carry = space.drive(batch.take(rows), moved, shared.take(rows))
-            _, images, _, pooled = generator.advance(controls, carry, tap=model.tap)
+            _, images, _, pooled = model.advance(controls, carry)
             assert images is not None and pooled is not None
             part = {FINITE.key: FINITE.take(images, pooled)}
             # Scorers judge the picture that the reader sees.

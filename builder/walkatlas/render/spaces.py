@@ -4,6 +4,7 @@ In each, a code is a point [R, D]. R is 1, except in W, where a point may have a
 """
 
 from collections.abc import Sequence
+from contextlib import nullcontext
 from dataclasses import dataclass
 from functools import cached_property
 from typing import NamedTuple
@@ -40,6 +41,8 @@ class Model:
     tap: int
     """The stage whose output is pooled for the projection."""
     device: torch.device
+    half: torch.dtype | None = None
+    """The type that synthesis runs in, if not float32. Codes and styles stay in float32."""
 
     def batch(self, codes: Codes) -> Batch:
         latents = torch.from_numpy(codes.latents).to(self.device)
@@ -63,10 +66,14 @@ class Model:
         layers = self.generator.num_ws
         return self.generator.controls(latent.expand(-1, layers, -1) if layers else latent[:, 0], label)
 
+    def advance(self, controls: list[Tensor], carry: Carry | None = None, stop: int | None = None) -> Carry:
+        with torch.autocast(self.device.type, self.half) if self.half else nullcontext():
+            return self.generator.advance(controls, carry, stop, self.tap)
+
     def images(self, codes: Codes) -> Tensor:
         """The codes' own images [N, C, H, W], in one batch."""
         _, label, latent = self.batch(codes)
-        images = self.generator.advance(self.controls(latent, label)).x
+        images = self.advance(self.controls(latent, label)).x
         assert images is not None
         return images
 

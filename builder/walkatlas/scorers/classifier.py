@@ -4,6 +4,7 @@ from collections import Counter
 from functools import cached_property
 from typing import Self
 
+import torch
 from pydantic import model_validator
 from torch import Tensor, nn
 
@@ -24,6 +25,7 @@ class Logits(nn.Module):
             load_network(model, "AutoModelForImageClassification"),
             Processor(model),
         )
+        self.network.to(memory_format=torch.channels_last)
 
     def forward(self, images: Tensor) -> Tensor:
         return self.network(**self.processor(images)).logits

@@ -33,18 +33,31 @@ class UserNetworks(nn.Module):
     ) -> None:
         super().__init__()
         self.prepare, self.networks = prepare, nn.ModuleList(networks)
+        self.layout: torch.memory_format | None = None
         # In a dictionary, which the fingerprint passes over: a reworded message should not cost a render.
         self.expected: dict[str, Any] = {"name": name, "width": width, "remedy": remedy}
 
     def forward(self, images: Tensor) -> Tensor:
         images = self.prepare(images)
+        if self.layout is None:
+            self._choose_layout(images)
         return torch.cat([self._run(network, images) for network in self.networks], dim=1)
+
+    def _choose_layout(self, images: Tensor) -> None:
+        """Convolutions are faster channels-last, but a network that calls view() may fail on it."""
+        self.layout = torch.channels_last
+        try:
+            for network in self.networks:
+                self._run(network.to(memory_format=self.layout), images)  # type: ignore[call-overload]
+        except (WalkatlasError, RuntimeError):
+            self.layout = torch.contiguous_format
+            self.networks.to(memory_format=self.layout)  # type: ignore[call-overload]
 
     def _run(self, network: nn.Module, images: Tensor) -> Tensor:
         name, width, remedy = self.expected.values()
         with blaming(f"The scorer {name}, given images of shape {list(images.shape)},"):
-            # Its own copy: it may work in place, or call view() on it.
-            output = network(images.clone(memory_format=torch.contiguous_format))
+            # Its own copy: it may work in place.
+            output = network(images.clone(memory_format=self.layout))
         output = getattr(output, "logits", output)
         # A network that ends in squeeze() drops the axis of a batch of one.
         if not isinstance(output, Tensor) or (len(images) > 1 and output.shape[:1] != images.shape[:1]):

@@ -1,8 +1,9 @@
 """A study made ready: its models loaded and checked, and its samples rendered when first wanted."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import cached_property
+from typing import Any
 
 import numpy as np
 import torch
@@ -34,6 +35,8 @@ class Study:
     frame: tuple[int, int]
     """The generator's height and width."""
     layout: Layout
+    precision: dict[str, Any] = field(default_factory=dict)
+    """What the site records of the types that the networks ran in."""
     shared: Sequence[Measure] = ()
     """Taken from the codes' own images along with their scores, for walks that pass through those images."""
 

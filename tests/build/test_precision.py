@@ -1,0 +1,43 @@
+import numpy as np
+
+from studies import GENERATOR, SCORER
+
+EXACT = {"generator": "float32", "scorers": "float32", "moved": None}
+ROUGH = """
+def rough(x):
+    return x + 0.1 * x.sign() * torch.is_autocast_enabled("cpu")
+
+def rough_generator():
+    return Applied(Painter(), rough)
+
+def rough_scorer():
+    return Applied(Reader(), lambda s: 10 * rough(s / 10))
+"""
+
+
+def build(study, precision, **sections):
+    path = study.write(**sections).path / "walkatlas.toml"
+    path.write_text(f'precision = "{precision}"\n{path.read_text()}')
+    return study.rebuild()
+
+
+def test_half_precision_is_used_recorded_and_cached_apart(study):
+    exact = build(study, "auto")
+    assert exact.index["precision"] == EXACT
+    expected = exact.fits("Chance").effect
+    site = build(study, "half")
+    assert (site.index["precision"]["generator"], site.index["precision"]["scorers"]) == ("bfloat16", "bfloat16")
+    assert 0 < site.index["precision"]["moved"] < 0.01
+    assert 0 < np.abs(site.fits("Chance").effect - expected).max() < 0.01
+    np.testing.assert_array_equal(build(study, "float32").fits("Chance").effect, expected)
+
+
+def test_a_network_whose_effects_move_stays_in_float32(study):
+    study.add_code(ROUGH)
+    generator, scorers = GENERATOR.replace(":gen", ":rough_gen"), SCORER.replace(":scorer", ":rough_scorer")
+    for sections, types in [
+        ({"generator": generator}, ["float32", "bfloat16"]),
+        ({"scorers": scorers}, ["bfloat16", "float32"]),
+    ]:
+        assert list(build(study, "half", **sections).index["precision"].values())[:2] == types
+    assert build(study, "half", generator=generator, scorers=scorers).index["precision"] == EXACT
