@@ -94,7 +94,7 @@ def measure(browser: Browser, walks: int, moves: int, ratio: float) -> Table:
         reader.settle()
         files = {Path(url2pathname(urlsplit(url).path)) for url in reader.requests if url.startswith("file:")}
         loaded = sum(file.stat().st_size for file in files)
-        code = sum(file.stat().st_size for file in (site / "assets").iterdir())
+        code = sum(file.stat().st_size for file in files if file.parent.name == "assets")
         table = Table(
             "Gesture",
             "Median ms",

@@ -1,5 +1,5 @@
 // Bundles the viewer into static/dist. With --check, writes nothing and fails if static/dist is out of date.
-import { existsSync, mkdirSync, readFileSync, writeFileSync } from "node:fs";
+import { existsSync, mkdirSync, readdirSync, readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { fileURLToPath } from "node:url";
 import { build } from "esbuild";
@@ -45,11 +45,16 @@ function fail(message) {
   process.exitCode = 1;
 }
 
-const files = [
+const first = [
   await bundle("static/src/main.ts", "viewer.js"),
   await bundle("static/styles/viewer.css", "viewer.css"),
 ];
-for (const { path, text } of files) {
+// A folder with a main.ts of its own is a part, which is loaded only when one of its pages is opened.
+const parts = readdirSync(join(root, "static/src")).filter((name) =>
+  existsSync(join(root, "static/src", name, "main.ts")),
+);
+const later = await Promise.all(parts.map((name) => bundle(`static/src/${name}/main.ts`, `${name}.js`)));
+for (const { path, text } of [...first, ...later]) {
   if (!process.argv.includes("--check")) {
     mkdirSync(join(path, ".."), { recursive: true });
     writeFileSync(path, text);
@@ -57,6 +62,6 @@ for (const { path, text } of files) {
     fail(`${path} is out of date: run \`npm run build\` and commit the result.`);
   }
 }
-const size = files.reduce((sum, { text }) => sum + Buffer.byteLength(text), 0);
-console.log(`The viewer takes ${size} of its ${BUDGET} bytes.`);
+const size = first.reduce((sum, { text }) => sum + Buffer.byteLength(text), 0);
+console.log(`A first view takes ${size} of its ${BUDGET} bytes.`);
 if (size > BUDGET) fail("The viewer is over its budget.");

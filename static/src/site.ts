@@ -4,23 +4,24 @@ import { changes } from "./memo";
 import { PAGES } from "./pages";
 import { storeInLocation } from "./state/location";
 import { disclosure, segments } from "./ui/controls";
-import { el, fill } from "./ui/dom";
+import { el, fill, whileLoading } from "./ui/dom";
 
 /** The frame round the pages: the title, a tab for each page, and the state in the URL. */
 export function mountSite(host: HTMLElement, study: Study, signal: AbortSignal): void {
   const store = storeInLocation(study, signal);
+  const pages = PAGES.filter((page) => page.offered?.(study) ?? true);
   const tabs = segments(
     "Pages",
-    PAGES.map((page) => [page, page.title]),
-    (page) => store.set({ page: page === PAGES[0] ? null : page.name }),
+    pages.map((page) => [page, page.title]),
+    (page) => store.set({ page: page === pages[0] ? null : page.name }),
   );
-  const tools = el("div.tools");
-  const main = el("main");
+  let tools = el("div.tools");
+  let main = el("main");
   const bar = el(
     "header.bar",
     {},
     el("h1", {}, study.title),
-    PAGES.length > 1 && el("nav", {}, tabs.element),
+    pages.length > 1 && el("nav", {}, tabs.element),
     el("p.description", { title: study.description }, study.description),
     tools,
     disclosure("About this study", () => aboutStudy(study)),
@@ -31,13 +32,16 @@ export function mountSite(host: HTMLElement, study: Study, signal: AbortSignal):
   let mounted: AbortController | undefined;
   signal.addEventListener("abort", () => mounted?.abort());
   store.watch((state) => {
-    const page = PAGES.find(({ name }) => name === state.page) ?? PAGES[0];
+    const page = pages.find(({ name }) => name === state.page) ?? pages[0];
     if (!turned(page)) return;
     mounted?.abort();
     mounted = new AbortController();
-    fill(main);
-    fill(tools);
+    // New elements, so that a page which is still loading cannot write into the next one.
+    const next = [el("main", { "data-page": page.name }), el("div.tools")] as const;
+    main.replaceWith(next[0]);
+    tools.replaceWith(next[1]);
+    [main, tools] = next;
     tabs.show(page);
-    page.mount(main, tools, { study, store, signal: mounted.signal });
+    whileLoading(main, page.mount(main, tools, { study, store, signal: mounted.signal }));
   }, signal);
 }

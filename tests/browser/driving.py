@@ -12,7 +12,7 @@ WINDOW = {"width": 1440, "height": 900}
 
 SETTLE = """async () => {
   const frame = () => new Promise(requestAnimationFrame);
-  do await frame(); while (document.querySelector(".explorer[aria-busy=true], .placeholder"));
+  do await frame(); while (document.querySelector("[aria-busy=true], .placeholder"));
   await frame();
 }"""
 

@@ -44,7 +44,7 @@ class Bundle:
         findings, rules = write_findings(
             self.output, walked, fits, summary, self.starts, self.thresholds, self.remember
         )
-        attributes = summary["attributes"]
+        attributes = summary.pop("attributes")
         names = {"detail": self._write_detail(walked, fits, attributes), "findings": findings}
         entry = {"companions": []} | walked.about | summary | names | {"t": walked.t.tolist()}
         travelled = reach(walked.scores, walked.distances, walked.t, self.sd)

@@ -28,7 +28,8 @@ export interface Attribute {
 }
 
 export interface Training {
-  scorer: number;
+  /** Null for the author's own labels. */
+  scorer: number | null;
   attribute: string;
   circular: boolean;
   precision: number;
@@ -43,7 +44,8 @@ export interface Direction {
   unsupervised: boolean;
   space: string;
   layers: number[] | null;
-  centre: "neutral" | "origin" | "code";
+  /** Null for a path, which sets its own. */
+  centre: "neutral" | "origin" | "code" | null;
   unit: "sigma" | "raw";
   t: number[];
   orthogonal_to: { name: string; cosine: number }[];
@@ -61,17 +63,9 @@ export interface Direction {
     informativeness: Estimate;
     expected_moved: number;
   };
-  attributes: {
-    effect: number[];
-    low: number[];
-    high: number[];
-    r2: number[];
-    rising: number[];
-    falling: number[];
-    salient: number[];
-    side_effect: boolean[];
-  };
+  companions: number[];
   detail: string;
+  findings: string;
 }
 
 export interface Index {
@@ -99,6 +93,7 @@ export interface Index {
     columns: { id: Column; class?: Column; start: Column };
   };
   directions: Direction[];
+  overview: string;
 }
 
 export interface Pictures {
@@ -111,7 +106,21 @@ export interface Pictures {
   sheets: string[];
 }
 
+export type Shape = "straight" | "saturates" | "turns";
+
+/** What one direction does to each attribute: lists of K. */
+export interface Effects
+  extends Record<"effect" | "low" | "high" | "r2" | "rising" | "falling" | "salient", number[]> {
+  side_effect: boolean[];
+  expected: number[];
+  added: number[];
+  added_low: number[];
+  added_high: number[];
+  shape: Shape[];
+}
+
 export interface Detail {
+  attributes: Effects;
   columns: Record<"lines" | "slope" | "effect" | "r2" | "projection", Column> & { distances?: Column };
   ranges: [number, number][];
   projection: string;

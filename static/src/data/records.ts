@@ -1,8 +1,11 @@
 import { decode } from "@msgpack/msgpack";
 import type { Column } from "./bundle";
+import { damaged, deliver, runScript } from "./scripts";
 
 const FORMAT = 1;
 const ARRAYS = { float32: Float32Array, uint32: Uint32Array, uint16: Uint16Array };
+
+export type Numbers = Float32Array | Uint32Array | Uint16Array;
 
 declare global {
   interface Window {
@@ -10,23 +13,10 @@ declare global {
   }
 }
 
-const damaged = (path: string) =>
-  new Error(`The file ${path} is damaged. Copy the site again, or rebuild it.`);
-
-/** Runs a record's script twin, the only way to read data under file://, and gives the text it carries. */
+/** Runs a record's script twin and gives the text it carries. */
 function runTwin(path: string): Promise<string> {
-  // Every twin calls the same function; passing its text through its own element keeps loads apart.
-  window.walkatlasRecord ??= (_name, base64) =>
-    document.currentScript?.dispatchEvent(new CustomEvent("record", { detail: base64 }));
-  const script = document.createElement("script");
-  return new Promise<string>((resolve, reject) => {
-    script.addEventListener("record", (event) => resolve((event as CustomEvent<string>).detail));
-    script.onload = () => reject(damaged(path));
-    script.onerror = () =>
-      reject(new Error(`The file ${path} is missing. Copy or unzip the whole site, with its data folder.`));
-    script.src = path;
-    document.head.append(script);
-  }).finally(() => script.remove());
+  window.walkatlasRecord ??= (_name, base64) => deliver(base64);
+  return runScript<string>(path);
 }
 
 function fromBase64(text: string): Uint8Array {
@@ -56,10 +46,7 @@ export async function loadRecord<T>(root: string, name: string): Promise<T> {
   return record as T;
 }
 
-export async function loadColumn<T extends Float32Array | Uint32Array | Uint16Array>(
-  root: string,
-  column: Column,
-): Promise<T> {
+export async function loadColumn<T extends Numbers>(root: string, column: Column): Promise<T> {
   const shards = await Promise.all(
     column.shards.map((name) => loadRecord<{ data?: Uint8Array }>(root, name)),
   );

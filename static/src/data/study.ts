@@ -1,5 +1,5 @@
-import type { Index } from "./bundle";
-import { loadColumn, loadRecord } from "./records";
+import type { Column, Index } from "./bundle";
+import { loadColumn, loadRecord, type Numbers } from "./records";
 
 /** A site's index with what every view needs beside it. It never changes, so explorers can share it. */
 export interface Study extends Index {
@@ -11,6 +11,10 @@ export interface Study extends Index {
   classOf: Uint16Array | null;
   /** [K] Attribute names, with the scorer added where two scorers use the same name. */
   names: string[];
+  /** Loads a record once, for everything that asks. It is kept, so this is not for shards. */
+  record<T>(name: string): Promise<T>;
+  /** Likewise for a column that is small beside a direction's walks. */
+  column<T extends Numbers = Float32Array>(column: Column): Promise<T>;
 }
 
 function distinctNames({ attributes, scorers }: Index): string[] {
@@ -28,7 +32,20 @@ export async function loadStudy(root: string, name: string): Promise<Study> {
     loadColumn<Uint32Array>(root, columns.id),
     columns.class ? loadColumn<Uint16Array>(root, columns.class) : null,
   ]);
-  return { ...index, root, ids, classOf, names: distinctNames(index) };
+  const kept = new Map<unknown, Promise<unknown>>();
+  function once<T>(key: unknown, load: () => Promise<T>) {
+    if (!kept.has(key)) kept.set(key, load());
+    return kept.get(key) as Promise<T>;
+  }
+  return {
+    ...index,
+    root,
+    ids,
+    classOf,
+    names: distinctNames(index),
+    record: (name) => once(name, () => loadRecord(root, name)),
+    column: (column) => once(column, () => loadColumn(root, column)),
+  };
 }
 
 export const isZeroShot = (study: Study, attribute: number) =>

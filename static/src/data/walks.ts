@@ -1,5 +1,5 @@
 import type { Detail, Direction } from "./bundle";
-import { loadColumn, loadRecord } from "./records";
+import { loadColumn } from "./records";
 import type { Study } from "./study";
 
 export type Measure = "effect" | "slope";
@@ -25,8 +25,8 @@ export interface Walks extends Omit<Detail, "columns"> {
   distances: Float32Array | null;
 }
 
-async function loadWalks({ root }: Study, direction: Direction) {
-  const { columns, ...detail } = await loadRecord<Detail>(root, direction.detail);
+async function loadWalks({ root, record }: Study, direction: Direction) {
+  const { columns, ...detail } = await record<Detail>(direction.detail);
   const [effect, r2, lines, positions, distances] = await Promise.all([
     loadColumn<Float32Array>(root, columns.effect),
     loadColumn<Float32Array>(root, columns.r2),

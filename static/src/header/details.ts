@@ -1,4 +1,4 @@
-import type { Direction } from "../data/bundle";
+import type { Direction, Training } from "../data/bundle";
 import type { Study } from "../data/study";
 import { facts, table } from "../ui/controls";
 import { type Child, el } from "../ui/dom";
@@ -26,6 +26,9 @@ function place({ space, layers }: Direction): string {
 export const provenance = (direction: Direction) =>
   `${methodName(direction.method)} · in ${place(direction)}`;
 
+const labeller = (study: Study, { scorer }: Training) =>
+  scorer === null ? "the author’s own labels" : study.scorers[scorer].name;
+
 export function aboutDirection(study: Study, direction: Direction): Child[] {
   const { training, outside, stride, summary, subject } = direction;
   const { r2, effect } = study.thresholds;
@@ -38,11 +41,8 @@ export function aboutDirection(study: Study, direction: Direction): Child[] {
     el("p", {}, direction.origin),
     facts([
       ["Space", place(direction)],
-      ["Centre of a walk", CENTRES[direction.centre]],
-      [
-        "Trained on",
-        training && `${spaced(training.attribute)}, from ${study.scorers[training.scorer].name}`,
-      ],
+      ["Centre of a walk", direction.centre ? CENTRES[direction.centre] : "Set by the path itself"],
+      ["Trained on", training && `${spaced(training.attribute)}, from ${labeller(study, training)}`],
       [
         "Held-out F1",
         training &&

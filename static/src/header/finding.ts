@@ -1,4 +1,4 @@
-import type { Direction } from "../data/bundle";
+import type { Direction, Effects } from "../data/bundle";
 import { attributeHandle } from "../ui/attribute";
 import { type Child, el } from "../ui/dom";
 import { attributeName, listed, percent, signed, trend } from "../ui/words";
@@ -8,9 +8,9 @@ import type { Context } from "../views/view";
 const NAMED = 4;
 
 /** What a direction does, in a sentence or two. Its attributes can be pointed at and held. */
-export function finding({ study, store }: Context, direction: Direction): Child[] {
+export function finding({ study, store }: Context, direction: Direction, attributes: Effects): Child[] {
   const { subject, summary } = direction;
-  const { effect, salient, side_effect } = direction.attributes;
+  const { effect, salient, side_effect } = attributes;
   if (subject === null) return ["This direction moves none of the attributes."];
 
   const mention = (k: number) =>

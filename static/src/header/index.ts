@@ -1,3 +1,4 @@
+import type { Detail } from "../data/bundle";
 import { changes } from "../memo";
 import { disclosure } from "../ui/controls";
 import { el, fill } from "../ui/dom";
@@ -8,7 +9,7 @@ import { finding } from "./finding";
 import { notes } from "./notes";
 import { picker } from "./picker";
 
-/** Says what the store's direction does. It needs only the index, so it shows before the walks have loaded. */
+/** Says what the store's direction does. It needs no columns, so it shows before the walks have loaded. */
 export function mountHeader(host: HTMLElement, context: Context): void {
   const { study, store, signal } = context;
   const current = () => study.directions[store.state.direction];
@@ -21,13 +22,17 @@ export function mountHeader(host: HTMLElement, context: Context): void {
   host.append(el("header.summary", {}, el("div.words", {}, title, sentence), numbers, remarks));
 
   const turned = changes();
-  store.watch((state) => {
+  store.watch(async (state) => {
     const direction = current();
     const filtered = state.class !== null;
     if (!turned(direction, filtered)) return;
     fill(source, provenance(direction));
-    fill(sentence, ...finding(context, direction));
-    fill(remarks, ...notes(study, direction, filtered).map((note) => el("li", {}, note)));
     fill(numbers, ...figures(study, direction));
+    // The explorer under the header reports a record that will not load.
+    const detail = await study.record<Detail>(direction.detail).catch(() => null);
+    if (direction !== current()) return;
+    const noted = detail ? notes(study, direction, detail.attributes, filtered) : [];
+    fill(sentence, ...(detail ? finding(context, direction, detail.attributes) : []));
+    fill(remarks, ...noted.map((note) => el("li", {}, note)));
   }, signal);
 }

@@ -1,4 +1,4 @@
-import type { Direction } from "../data/bundle";
+import type { Direction, Effects } from "../data/bundle";
 import { isZeroShot, type Study } from "../data/study";
 import { attributeName, percent, signed, stepName } from "../ui/words";
 
@@ -6,8 +6,8 @@ import { attributeName, percent, signed, stepName } from "../ui/words";
 const MANY_OUTSIDE = 0.1;
 
 /** What a reader should know before believing the figures. */
-export function notes(study: Study, direction: Direction, filtered: boolean): string[] {
-  const { target, lead, training, attributes } = direction;
+export function notes(study: Study, direction: Direction, attributes: Effects, filtered: boolean): string[] {
+  const { target, lead, training } = direction;
   const outside = direction.outside ?? [];
   const worst = Math.max(0, ...outside);
   const zeroShot = study.names.filter((_, k) => isZeroShot(study, k)).length;

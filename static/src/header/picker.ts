@@ -7,9 +7,10 @@ import { attributeName, methodName, signed } from "../ui/words";
 import type { Context } from "../views/view";
 
 /** An unsupervised direction's name says nothing of what it does, so its lead attribute is added. */
-function label(study: Study, { name, unsupervised, lead, attributes }: Direction): string {
+function label(study: Study, { name, unsupervised, lead, subject, summary }: Direction): string {
   if (!unsupervised || lead === null) return name;
-  return `${name} · ${attributeName(study, lead)} ${signed(attributes.effect[lead])}`;
+  const size = lead === subject ? ` ${signed(summary.target_effect.value)}` : "";
+  return `${name} · ${attributeName(study, lead)}${size}`;
 }
 
 /** The direction's name as a heading, over a native menu: that scrolls, searches by typing and suits phones. */

@@ -1,9 +1,15 @@
+import type { Study } from "../data/study";
 import type { Context } from "../views/view";
 
 export interface Page {
   /** Its name in the URL. */
   name: string;
   title: string;
-  /** Fills `host`, and puts the controls that govern the whole page in `tools`, in the top bar. */
-  mount(host: HTMLElement, tools: HTMLElement, context: Context): void;
+  /** Whether a study has anything for it to show; by default, every study has. */
+  offered?(study: Study): boolean;
+  /**
+   * Fills `host`, and puts the controls that govern the whole page in `tools`, in the top bar. Until a promise
+   * that it gives is settled the page is marked busy, and a rejection is shown to the reader.
+   */
+  mount(host: HTMLElement, tools: HTMLElement, context: Context): void | Promise<void>;
 }

@@ -4,29 +4,30 @@ import type { Study } from "../data/study";
 import { type Box, INITIAL, MAX_ZOOM, SORTS, type State, type Zoom } from "./state";
 
 /** `read` gives undefined for text that it cannot use, and the field then keeps its initial value. */
-interface Codec<T> {
+export interface Codec<T> {
   read(text: string): T | undefined;
   write(value: NonNullable<T>): string;
 }
 
 const MAX_PINS = 100;
 
-const text: Codec<string> = { read: String, write: String };
-const flag: Codec<boolean> = { read: (value) => value === "1", write: () => "1" };
+export const text: Codec<string> = { read: String, write: String };
+export const flag: Codec<boolean> = { read: (value) => value === "1", write: () => "1" };
 
-function oneOf<T extends string>(options: readonly T[]): Codec<T> {
+export function oneOf<T extends string>(options: readonly T[]): Codec<T> {
   return { read: (value) => options.find((option) => option === value), write: String };
 }
 
 const found = (position: number) => (position < 0 ? undefined : position);
 
-function named(names: string[]): Codec<number> {
+export function named(names: string[]): Codec<number> {
   return { read: (value) => found(names.indexOf(value)), write: (position) => names[position] };
 }
 
-const numbers = (value: string) => value.split(",").map((part) => (part.trim() ? Number(part) : Number.NaN));
+export const numbers = (value: string) =>
+  value.split(",").map((part) => (part.trim() ? Number(part) : Number.NaN));
 
-const box: Codec<Box> = {
+export const box: Codec<Box> = {
   read(value) {
     const [x0, y0, x1, y1, ...rest] = numbers(value);
     return x0 <= x1 && y0 <= y1 && !rest.length ? [x0, y0, x1, y1] : undefined;
@@ -34,7 +35,7 @@ const box: Codec<Box> = {
   write: String,
 };
 
-const zoom: Codec<Zoom> = {
+export const zoom: Codec<Zoom> = {
   read(value) {
     const [scale, x, y] = numbers(value);
     return scale >= 1 && scale <= MAX_ZOOM && Number.isFinite(x + y) ? [scale, x, y] : undefined;
@@ -42,7 +43,7 @@ const zoom: Codec<Zoom> = {
   write: String,
 };
 
-function codecs(study: Study): { [Key in Exclude<keyof State, "hovered">]: Codec<State[Key]> } {
+function codecs(study: Study): { [Key in Exclude<keyof State, "hovered" | "own">]: Codec<State[Key]> } {
   const walks: Codec<readonly number[]> = {
     read: (value) =>
       [...new Set(numbers(value))]
@@ -83,6 +84,7 @@ export function readFragment(study: Study, fragment: string): State {
     const value = given.get(key);
     if (value !== null) state[key] = codec.read(value) ?? INITIAL[key];
   }
+  state.own = Object.fromEntries([...given].filter(([key]) => key.includes(".")));
   return state as State;
 }
 
@@ -95,5 +97,6 @@ export function writeFragment(study: Study, state: State): string {
     const written = codec.write(value);
     if (written) parts.set(key, written);
   }
+  for (const [key, value] of Object.entries(state.own)) parts.set(key, value);
   return `#${parts.toString().replaceAll("%2C", ",")}`;
 }

@@ -5,7 +5,7 @@ import { Store } from "./store";
 
 // Safari allows 100 history writes in 30 seconds, far fewer than a drag would make.
 const PAUSE_MS = 350;
-const CONTINUOUS = ["fits", "region", "zoom"] as const;
+const CONTINUOUS = ["fits", "region", "zoom", "own"] as const;
 
 /** A store that starts from the URL's fragment and stays in step with it, both ways. */
 export function storeInLocation(study: Study, signal: AbortSignal): Store {
@@ -35,7 +35,7 @@ export function storeInLocation(study: Study, signal: AbortSignal): Store {
   }, signal);
 
   // The address is right as soon as a gesture ends, for whoever copies it at once.
-  for (const type of ["pointerup", "click", "keyup"]) addEventListener(type, flush, { signal });
+  for (const type of ["pointerup", "click", "keyup", "change"]) addEventListener(type, flush, { signal });
   addEventListener(
     "hashchange",
     () => {

@@ -31,7 +31,7 @@ function representative(study: Study, walks: Walks, among: Uint32Array): number 
   let best: number | null = null;
   let least = Number.POSITIVE_INFINITY;
   for (const walk of pictured.length ? pictured : first) {
-    const gap = walks.direction.attributes.effect.reduce(
+    const gap = walks.attributes.effect.reduce(
       (sum, mean, k) => sum + (walks.effect[k * study.walks.count + walk] - mean) ** 2,
       0,
     );

@@ -33,6 +33,8 @@ export interface State {
   class: number | null;
   /** Whether the projection leaves out the colours of classes. */
   plain: boolean;
+  /** What pages keep for themselves, as text under keys of the form `page.key`. See `ownState`. */
+  own: Readonly<Record<string, string>>;
 }
 
 export const INITIAL: State = {
@@ -52,6 +54,7 @@ export const INITIAL: State = {
   order: "code",
   class: null,
   plain: false,
+  own: {},
 };
 
 /** Each direction has its own projection, so what was set there goes; the rest stays, for comparison. */

@@ -69,3 +69,14 @@ export function failure(error: unknown): HTMLElement {
     el("p", {}, error instanceof Error ? error.message : String(error)),
   );
 }
+
+/** Marks `host` as busy until `work` is done, and says there why if it fails. */
+export async function whileLoading(host: HTMLElement, work: void | Promise<void>): Promise<void> {
+  host.ariaBusy = "true";
+  try {
+    await work;
+  } catch (error) {
+    fill(host, failure(error));
+  }
+  host.ariaBusy = "false";
+}

@@ -59,8 +59,8 @@ export const measureAxis = ({ measure, direction }: Walks) =>
   measure === "effect" ? `effect (${effectUnit(direction)})` : `slope (score per ${stepUnit(direction)})`;
 
 /** An attribute's mean effect, or that effect in the units of its raw slope. */
-export function meanValue(study: Study, { direction, measure }: Walks, attribute: number): number {
-  return direction.attributes.effect[attribute] * (measure === "effect" ? 1 : study.attributes[attribute].sd);
+export function meanValue(study: Study, { attributes, measure }: Walks, attribute: number): number {
+  return attributes.effect[attribute] * (measure === "effect" ? 1 : study.attributes[attribute].sd);
 }
 
 /** An effect or a raw slope, whichever the walks are measured in. */

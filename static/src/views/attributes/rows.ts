@@ -18,7 +18,7 @@ import type { Context } from "../view";
 
 /** The attributes that match the search, in the chosen order. */
 export function listAttributes(study: Study, walks: Walks, sort: State["sort"], find: string): number[] {
-  const { r2, effect } = walks.direction.attributes;
+  const { r2, effect } = walks.attributes;
   const compare = {
     r2: (a: number, b: number) => r2[b] - r2[a],
     effect: (a: number, b: number) => Math.abs(effect[b]) - Math.abs(effect[a]),
@@ -30,8 +30,8 @@ export function listAttributes(study: Study, walks: Walks, sort: State["sort"], 
     .sort(compare[sort]);
 }
 
-function describe(study: Study, { direction, ranges }: Walks, k: number): string {
-  const { effect, low, high, rising, falling } = direction.attributes;
+function describe(study: Study, { attributes, ranges }: Walks, k: number): string {
+  const { effect, low, high, rising, falling } = attributes;
   return [
     attributeName(study, k),
     isZeroShot(study, k) && `Zero-shot: ${quoted(study.attributes[k].prompts)}`,
@@ -51,7 +51,7 @@ export interface Row {
 }
 
 export function makeRow({ study, store }: Context, walks: Walks, k: number): Row {
-  const { r2, salient } = walks.direction.attributes;
+  const { r2, salient } = walks.attributes;
   const mean = meanValue(study, walks, k);
   const count = el("span.count");
   const element = el(

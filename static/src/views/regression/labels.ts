@@ -23,7 +23,7 @@ export function attributeLabels(
   const { walks, focus, selection } = scene;
   // Names would hide the very points that were asked for.
   if (selection && focus === null) return [];
-  const { effect, r2, salient } = walks.direction.attributes;
+  const { effect, r2, salient } = walks.attributes;
   const strongest = [...effect.keys()]
     .filter((k) => salient[k])
     .sort((a, b) => Math.abs(effect[b]) - Math.abs(effect[a]));
