@@ -59,6 +59,7 @@ class Folder:
         walks += "".join(f"\n{key} = {value}" for key, value in defaults.items() if f"{key} =" not in walks)
         walks = walks.replace("count = all", "")
         more += "" if "[baseline]" in more else "\n[baseline]\ndirections = 0"
+        more += "" if "[compass]" in more else "\n[compass]\npool = 0"
         text = f'title = "{title}"\n[generator]\n{generator}\n{scorers}\n[walks]\n{walks}\n{more}\n{directions}\n'
         (self.path / "walkatlas.toml").write_text(text, encoding="utf-8")
         return self

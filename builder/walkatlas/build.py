@@ -25,7 +25,7 @@ def build(
     time and size are estimated, and no site is written.
     """
     # Imported here, so that `import walkatlas` never waits for torch.
-    from walkatlas import create
+    from walkatlas import create, inversion
     from walkatlas.cache import Cache
     from walkatlas.config import NAME, Config, load_config
     from walkatlas.devices import choose_device, exact_arithmetic, process_rank
@@ -66,6 +66,7 @@ def build(
             for direction in directions:
                 bundle.add(walk(study, direction, lambda sheet: output.add("sprites", sheet, ".webp")))
             bundle.about |= create.publish(output, study, config, directions)
+            bundle.about |= inversion.publish(output, study, directions)
             bundle.finish(baseline)
     reporter.say(f"Open {(site / PAGE).resolve()}")
     return site

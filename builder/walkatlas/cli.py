@@ -9,7 +9,7 @@ import click
 from walkatlas.errors import WalkatlasError, WalkatlasWarning, file_errors
 
 PATH = click.Path(path_type=Path)
-EXAMPLES = ("landscapes", "ffhq", "scenes", "places")
+EXAMPLES = ("landscapes", "ffhq", "scenes", "places", "photos")
 
 cache_option = click.option(
     "--cache", type=PATH, help="The cache folder. Default: WALKATLAS_CACHE, or your user cache."
@@ -50,7 +50,7 @@ def main() -> None:
 @main.command()
 @click.argument("dir", type=PATH)
 @click.option("--example", type=click.Choice(EXAMPLES, case_sensitive=False), default=EXAMPLES[0], show_default=True,
-              help="landscapes comes with its models; the others name a published model to download.")  # fmt: skip
+              help="landscapes and photos come with their models; the others name a published model to download.")  # fmt: skip
 def init(dir: Path, example: str) -> None:
     """Start a study in DIR, with a commented walkatlas.toml."""
     from walkatlas.starters import write_starter

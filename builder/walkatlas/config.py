@@ -22,6 +22,7 @@ from walkatlas.generators.settings import GeneratorSettings
 from walkatlas.schema import Folded, Reading, Section, distinct, lower, reading
 from walkatlas.scorers import KINDS
 from walkatlas.scorers.base import ScorerSettings
+from walkatlas.site_settings import SiteSettings
 from walkatlas.study.sampling import Filter
 from walkatlas.study.settings import BaselineSettings, PictureSettings, ThresholdSettings, WalkSettings
 
@@ -65,8 +66,9 @@ def _attributes(scorers: list[ScorerSettings]) -> Attributes:
     return Attributes([(n, s.role, s.attribute_names()) for n, s in zip(distinct(names), scorers, strict=True)])
 
 
-class Config(CreateSettings):
+class Config(CreateSettings, SiteSettings):
     title: str = "Untitled study"
+    """The page's heading."""
     description: str = ""
     """A sentence or two for the page."""
     precision: Annotated[Literal["auto", "half", "float32"], Folded] = "auto"
@@ -76,6 +78,7 @@ class Config(CreateSettings):
     """Without one that names attributes, image statistics are added; without a distance, pixel distance is."""
     walks: WalkSettings = Field(default_factory=WalkSettings)
     filters: list[Filter] = Field(default_factory=list)
+    """Codes that fail any filter are dropped from the walks and the population, and later seeds take their place."""
     pictures: PictureSettings = Field(default_factory=PictureSettings)
     baseline: BaselineSettings = Field(default_factory=BaselineSettings)
     thresholds: ThresholdSettings = Field(default_factory=ThresholdSettings)

@@ -19,7 +19,7 @@ def _plain(value: object) -> bool:
     return isinstance(value, int | float | str) or (isinstance(value, tuple | list) and all(map(_plain, value)))
 
 
-def _bytes(tensor: Tensor) -> np.ndarray:
+def tensor_bytes(tensor: Tensor) -> np.ndarray:
     dense = tensor.detach().cpu().to_dense()
     return (dense.dequantize() if dense.is_quantized else dense).contiguous().reshape(-1).view(torch.uint8).numpy()
 
@@ -30,7 +30,7 @@ def contents(module: nn.Module) -> str:
     for name, part in module.named_modules():
         values = vars(part) | dict(part.named_parameters(recurse=False)) | dict(part.named_buffers(recurse=False))
         tensors = {
-            key: digest(_bytes(value), value.shape) for key, value in values.items() if isinstance(value, Tensor)
+            key: digest(tensor_bytes(value), value.shape) for key, value in values.items() if isinstance(value, Tensor)
         }
         parts.append((name, type(part).__name__, tensors, {key: v for key, v in values.items() if _plain(v)}))
     files = {getattr(sys.modules.get(type(part).__module__), "__file__", None) for part in module.modules()}

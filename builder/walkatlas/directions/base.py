@@ -36,7 +36,9 @@ class Found:
 
 class Method(Section):
     name: Name
+    """What the page calls it."""
     method: Annotated[str, Folded]
+    """One of the methods below."""
     space: str | None = Field(None, coerce_numbers_to_str=True)
     """`z`, `w`, `s` (style space) or a layer's name. Default: W where there is one."""
     target: Judged | None = None

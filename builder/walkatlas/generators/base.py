@@ -134,7 +134,8 @@ class Generator(nn.Module):
         label = torch.as_tensor(label, device=z.device)
         if label.is_floating_point() or label.ndim > 1 or label.numel() not in (1, len(z)):
             raise WalkatlasError(f"label must hold one whole class number for each of the {len(z)} codes.")
-        if bool(((label < 0) | (label >= self.classes)).any()):
+        # An exporter has no values to look at.
+        if not torch.compiler.is_compiling() and bool(((label < 0) | (label >= self.classes)).any()):
             raise WalkatlasError(f"Labels must lie between 0 and {self.classes - 1}.")
         return label.long().expand(len(z))
 

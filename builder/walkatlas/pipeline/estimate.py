@@ -11,14 +11,13 @@ from walkatlas import create
 from walkatlas.config import Config
 from walkatlas.directions.components import Components
 from walkatlas.pipeline.walking import walk_measures
+from walkatlas.publish.records import TWINS
 from walkatlas.render.measures import sprites
 from walkatlas.render.spaces import Space
 from walkatlas.study.study import Study
 
 PAGES_BYTES = 10**9
 SAMPLE_SECONDS = 1.5
-TWINS = 1 + 4 / 3
-"""Each record is stored twice, once in base64."""
 
 
 @dataclass

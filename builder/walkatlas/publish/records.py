@@ -13,7 +13,9 @@ from walkatlas.publish.output import FORMAT, Output
 
 SHARD_BYTES = 12_000_000
 """Base64 adds a third, and the twin must stay under 20 MB too."""
-DTYPES = {"float32": "<f4", "uint32": "<u4", "uint16": "<u2"}
+DTYPES = {"float32": "<f4", "uint32": "<u4", "uint16": "<u2", "uint8": "u1"}
+TWINS = 1 + 4 / 3
+"""Each record is stored twice, once in base64."""
 
 Record = dict[str, Any]
 

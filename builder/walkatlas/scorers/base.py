@@ -26,6 +26,7 @@ class Scorer:
 
 class ScorerSettings(Section):
     kind: Annotated[str, Folded] = "python"
+    """One of the kinds below."""
     name: Name | None = None
     """What the page and other settings call this scorer."""
     role: Annotated[Literal["both", "judge", "train"], Folded] = "both"

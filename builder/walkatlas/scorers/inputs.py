@@ -64,6 +64,7 @@ class InputSettings(Section):
     mean: Annotated[list[float], Listed] | None = None
     """With `std`: the network takes (pixel − mean) / std, for pixels from 0 to 1. Default: pixels in [-1, 1]."""
     std: Annotated[list[Annotated[float, Field(gt=0)]], Listed] | None = None
+    """One number, or three for red, green and blue, as for `mean`."""
 
     @model_validator(mode="after")
     def _together(self) -> Self:

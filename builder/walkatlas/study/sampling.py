@@ -26,6 +26,7 @@ def _any_attribute(name: str, info: ValidationInfo) -> str:
 
 class Filter(Section):
     attribute: Annotated[str, AfterValidator(_any_attribute)]
+    """From any scorer, even one kept for training."""
     min: float | None = None
     """Codes whose own image has a lower raw score are dropped."""
     max: float | None = None

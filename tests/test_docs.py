@@ -1,0 +1,29 @@
+import re
+import tomllib
+from pathlib import Path
+
+import pytest
+
+from tools.config_reference import PAGE, reference
+from walkatlas.publish.export import FILES
+
+ROOT = Path(__file__).parents[1]
+PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
+
+
+def test_the_config_reference_is_current():
+    assert PAGE.read_text("utf-8") == reference(), "run: python -m tools.config_reference"
+
+
+@pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
+def test_links_lead_somewhere_and_examples_are_toml(page):
+    text = page.read_text("utf-8")
+    links = re.findall(r"\]\((?!https?:|#)([^)#]+)", text)
+    assert [link for link in links if not (page.parent / link).exists()] == []
+    for example in re.findall(r"```toml\n(.*?)```", text, re.S):
+        assert tomllib.loads(example)
+
+
+def test_every_exported_file_is_described():
+    text = (ROOT / "docs/results.md").read_text("utf-8")
+    assert [name for name in FILES if f"`{name}`" not in text] == []
