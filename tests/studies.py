@@ -54,13 +54,15 @@ class Folder:
         np.save(self.path / name, np.asarray(array))
         return name
 
-    def write(self, directions=RANDOM, generator=GENERATOR, scorers=SCORER, walks="", more="", title="Test"):
+    def write(self, directions=RANDOM, generator=GENERATOR, scorers=SCORER, walks="", more="", title="Test", top=""):
         defaults = {"count": 10, "population": POPULATION}
         walks += "".join(f"\n{key} = {value}" for key, value in defaults.items() if f"{key} =" not in walks)
         walks = walks.replace("count = all", "")
         more += "" if "[baseline]" in more else "\n[baseline]\ndirections = 0"
         more += "" if "[compass]" in more else "\n[compass]\npool = 0"
-        text = f'title = "{title}"\n[generator]\n{generator}\n{scorers}\n[walks]\n{walks}\n{more}\n{directions}\n'
+        text = (
+            f'title = "{title}"\n{top}\n[generator]\n{generator}\n{scorers}\n[walks]\n{walks}\n{more}\n{directions}\n'
+        )
         (self.path / "walkatlas.toml").write_text(text, encoding="utf-8")
         return self
 

@@ -11,6 +11,7 @@ from walkatlas.config import NAME, GeneratorConfig, load_config
 from walkatlas.contact_sheet import parse_seeds, write_sheet
 from walkatlas.devices import choose_device, exact_arithmetic
 from walkatlas.directions.formats import DirectionFile, read_directions, repeats
+from walkatlas.directions.saved import read_saved
 from walkatlas.errors import WalkatlasError
 from walkatlas.generators.settings import local_file
 from walkatlas.pipeline.loading import make_model, make_sampler
@@ -37,6 +38,8 @@ def inspect(
             generator = config.generator.load(code, store)
             truncation = truncation or config.generator.truncation
             sampler = make_sampler(generator, config.generator.class_names, classes or config.walks.classes)
+        elif path.is_file() and not sheet and read_saved(path):
+            return _table(_directions(read_directions(path)))
         else:
             try:
                 generator = load_generator(path)
@@ -110,6 +113,7 @@ def _directions(file: DirectionFile) -> dict[str, str]:
         "Shape": " × ".join(map(str, array.shape)),
         "Holds": holds,
         "Row length": " to ".join(dict.fromkeys(f"{length:.3g}" for length in (lengths.min(), lengths.max()))),
+        "Generator": file.generator or "",
         "Space": file.space or "not recorded: set space in the config",
         "Layers": f"{min(file.layers)} to {max(file.layers)}" if file.layers else "",
     }

@@ -82,8 +82,14 @@ class _Reader:
         """Divides by the largest singular value, estimated by a power iteration from the stored vector."""
         if not self.spectral:
             return torch.clone
-        left = self.weights.take(f"{theirs}.u0")
-        return lambda weight: weight / (F.normalize(left @ weight.flatten(1)) @ weight.flatten(1).T).norm()
+        left = self.weights.take(f"{theirs}.u0").double()
+
+        def divide(weight: Tensor) -> Tensor:
+            # Summed in double precision, so that every machine rounds to the same weights.
+            matrix = weight.flatten(1).double()
+            return weight / (F.normalize(left @ matrix) @ matrix.T).norm().float()
+
+        return divide
 
     def layer(self, ours: str, theirs: str, *steps: Convert, bias: bool = True) -> None:
         self.weights.move(f"{ours}.weight", f"{theirs}.weight", self.normalised(theirs), *steps)

@@ -1,31 +1,54 @@
 """What lets a reader make pictures and directions in the page: the live generator, the Compass and the sliders."""
 
 from collections.abc import Sequence
-from typing import Any
+from typing import TYPE_CHECKING
 
+from walkatlas.create.compass import compass_record, levels, pool_size
+from walkatlas.create.live import exported, live_bytes, live_record, mixer_of
+from walkatlas.create.settings import CreateSettings
+from walkatlas.create.sliders import check_sliders, plan, sliders_record
 from walkatlas.directions.resolve import Direction
 from walkatlas.publish.output import Output
+from walkatlas.publish.records import TWINS, Record, write_record
 from walkatlas.render.spaces import Space
-from walkatlas.schema import Section
 from walkatlas.study.study import Study
 
+if TYPE_CHECKING:
+    from walkatlas.config import Config
 
-class CreateSettings(Section):
-    pass
+__all__ = ["CreateSettings", "check", "extra_bytes", "extra_frames", "publish"]
+
+BYTES_PER_PIXEL = 0.15
+"""About what WebP takes for a photograph."""
 
 
-def check(study: Study, config: CreateSettings, spaces: Sequence[Space]) -> None:
+def check(study: Study, config: "Config", spaces: Sequence[Space]) -> None:
     """Refuses, before any rendering, what could not be published."""
+    check_sliders(study, config, [name for entry in config.directions for name in entry.names()])
+    calibrated = levels(study, config.compass).values()
+    if config.live:
+        exported(study, mixer_of(study, [*spaces, *calibrated]))
 
 
-def publish(output: Output, study: Study, config: CreateSettings, directions: Sequence[Direction]) -> dict[str, Any]:
+def publish(output: Output, study: Study, config: CreateSettings, directions: Sequence[Direction]) -> Record:
     """Writes the records that these pages load, and returns their keys in the bundle's index."""
-    return {}
+    records = {}
+    if pool_size(study, config.compass):
+        records["compass"] = compass_record(output, study, config.compass, config.live)
+    if plan(study, config).codes:
+        records["sliders"] = sliders_record(output, study, config, directions)
+    if config.live:
+        spaces = [*(direction.edit.space for direction in directions), *levels(study, config.compass).values()]
+        records["live"] = live_record(output, study, mixer_of(study, spaces))
+    return {key: write_record(output, record) for key, record in records.items()}
 
 
 def extra_frames(study: Study, config: CreateSettings) -> int:
-    return 0
+    planned = plan(study, config)
+    return pool_size(study, config.compass) + planned.codes * (1 + planned.cells)
 
 
 def extra_bytes(study: Study, config: CreateSettings) -> int:
-    return 0
+    points = pool_size(study, config.compass) * sum(space.size for space in levels(study, config.compass).values())
+    pixels = extra_frames(study, config) * study.layout.width * study.layout.height
+    return round(TWINS * (points + (live_bytes(study) if config.live else 0)) + BYTES_PER_PIXEL * pixels)

@@ -8,6 +8,7 @@ from pydantic import Field
 
 from walkatlas.directions.base import Found, Method, describe
 from walkatlas.directions.formats import DirectionFile, read_directions, repeats
+from walkatlas.directions.saved import generator_identity
 from walkatlas.directions.walks import FromWalks
 from walkatlas.errors import WalkatlasError, warn
 from walkatlas.render.spaces import Space
@@ -17,8 +18,8 @@ from walkatlas.study.study import Study
 
 class FromFile(Method):
     path: File
-    """A .npy, .npz, .pt, .pkl or .safetensors file. `space` is required unless the file records it; `w+` says
-    that its rows are the layers of one direction."""
+    """A .npy, .npz, .pt, .pkl or .safetensors file, or a .json file from the Compass. `space` is required unless
+    the file records it; `w+` says that its rows are the layers of one direction."""
     index: int | None = Field(None, ge=0)
     """Which of the file's directions, counting from 0."""
 
@@ -28,11 +29,15 @@ class FromFile(Method):
 
     def check(self, study: Study) -> Space:
         file, generator = read_directions(self.path), study.model.generator
-        declared = "w" if self._per_layer else self.space
-        if declared and file.space and declared.lower() != file.space:
+        if file.generator and file.generator != (own := generator_identity(generator)):
             raise WalkatlasError(
-                f'{self.path.name} records its space as {file.space.upper()}, not "{self.space}". Remove space.'
+                f"{self.path.name} was made with another generator ({file.generator}), and would mean nothing in "
+                f"this one ({own}). Use the weights that it was made with, or calibrate it again on this study's site."
             )
+        declared = "w" if self._per_layer else self.space
+        if declared and file.space and declared.lower() != file.space.lower():
+            recorded = file.space.upper() if file.space in ("z", "w", "s") else f'layer "{file.space}"'
+            raise WalkatlasError(f'{self.path.name} records its space as {recorded}, not "{self.space}". Remove space.')
         # InterFaceGAN marks its boundaries in W by their names alone.
         named = (
             None
@@ -60,8 +65,10 @@ class FromFile(Method):
 
     def find(self, study: Study, space: Space) -> list[Found]:
         which = "" if self.index is None else f", number {self.index}"
-        origin = f"Read from {self.path.name}{which}, as a direction in {describe(space)}."
-        return [Found(space, origin, self._vector(read_directions(self.path), space))]
+        file = read_directions(self.path)
+        source = "Calibrated in the Compass and read" if file.generator else "Read"
+        origin = f"{source} from {self.path.name}{which}, as a direction in {describe(space)}."
+        return [Found(space, origin, self._vector(file, space))]
 
     @property
     def _per_layer(self) -> bool:

@@ -8,6 +8,7 @@ import numpy as np
 
 from walkatlas.arrays import as_array
 from walkatlas.checkpoints.files import read
+from walkatlas.directions.saved import read_saved
 from walkatlas.errors import WalkatlasError
 
 
@@ -18,6 +19,8 @@ class DirectionFile:
     """As stored, or [C, 1, D] where the format says that it holds C separate directions."""
     space: str | None = None
     layers: list[int] | None = None
+    generator: str | None = None
+    """The identity of the generator that it belongs to, where the file records one."""
 
 
 def _separate(array: np.ndarray) -> np.ndarray:
@@ -37,6 +40,8 @@ def _ganspace_edit(content: dict[str, Any], path: Path) -> DirectionFile:
 
 
 def read_directions(path: Path) -> DirectionFile:
+    if saved := read_saved(path):
+        return DirectionFile("Compass direction", np.array(saved.vector), saved.space, generator=saved.generator)
     content = read(path)
     if not isinstance(content, dict):
         return DirectionFile("array", as_array(content, path))

@@ -1,0 +1,94 @@
+"""The Compass's pool: images to sort, with their points at each level and their scores."""
+
+from dataclasses import replace
+
+import numpy as np
+
+from walkatlas.analysis.fits import ratio
+from walkatlas.cache import Arrays
+from walkatlas.create.gallery import gallery_record
+from walkatlas.create.settings import CompassSettings
+from walkatlas.directions.saved import generator_identity
+from walkatlas.errors import WalkatlasError, suggest
+from walkatlas.publish.output import Output
+from walkatlas.publish.records import Record, write_column
+from walkatlas.render.codes import Codes
+from walkatlas.render.spaces import MOST_ACTIVATIONS, LayerSpace, Space
+from walkatlas.study.study import Study
+
+PER_CLASS = 48
+DEFAULT_POOL = (256, 1024)
+HANDY_ACTIVATIONS = 8192
+"""The default layer has no more than this if any early one does, which keeps the pool's to a few megabytes."""
+LEVELS = np.iinfo(np.uint8).max
+
+
+def pool_size(study: Study, settings: CompassSettings) -> int:
+    """By default there is no pool in a site that publishes no pictures."""
+    default = int(np.clip(PER_CLASS * len(study.sampler.classes), *DEFAULT_POOL)) if study.layout.walks else 0
+    return min(default if settings.pool is None else settings.pool, study.layout.walks + study.walks.population)
+
+
+def levels(study: Study, settings: CompassSettings) -> dict[str, Space]:
+    """The space of each level that the Compass offers."""
+    if not pool_size(study, settings):
+        return {}
+    detail = _detail(study, settings) if settings.detail else None
+    return {"scene": study.model.space()} | ({"detail": detail} if detail else {})
+
+
+def _detail(study: Study, settings: CompassSettings) -> Space | None:
+    model = study.model
+    names = [name for name in model.generator.layers[:-1] if name.lower() not in ("z", "w", "s")]
+    if settings.layer is None:
+        early = [LayerSpace(model, name, None) for name in model.generator.layers[: model.tap + 1] if name in names]
+        handy = [space for space in early if space.size <= HANDY_ACTIVATIONS]
+        return handy[-1] if handy else next((space for space in early if space.size <= MOST_ACTIVATIONS), None)
+    try:
+        if settings.layer not in names:
+            raise WalkatlasError(f'there is no layer "{settings.layer}". {suggest(settings.layer, names)}')
+        return model.space(settings.layer)
+    except WalkatlasError as error:
+        raise WalkatlasError(f"compass.layer: {error}") from None
+
+
+def compass_record(output: Output, study: Study, settings: CompassSettings, live: bool) -> Record:
+    """The pool is the walked codes that have pictures and then the population, so all of it is scored already."""
+    starts, population, size = study.starts, study.population, pool_size(study, settings)
+    walked = min(size, study.layout.walks, len(starts.codes))
+    first, rest = starts.codes[:walked], population.codes[: size - walked]
+    codes = Codes.join([first, rest]) if not first.in_w else _joined_in_w(study, first, rest)
+    scores = np.concatenate([starts.scores[:walked], population.scores[: len(rest)]])[:, study.panel.shown]
+    return gallery_record(output, study, "Compass pool", codes, walked, live) | {
+        "generator": generator_identity(study.model.generator),
+        "scores": write_column(output, _compact(scores)["bytes"], "uint8"),
+        "levels": {name: _level(output, study, space, codes) for name, space in levels(study, settings).items()},
+    }
+
+
+def _joined_in_w(study: Study, given: Codes, drawn: Codes) -> Codes:
+    if not len(drawn):
+        return given
+    ws = study.locate(study.model.space("w"), drawn)
+    rows = max(ws.shape[1], given.latents.shape[1])
+    parts = [(given, given.latents), (drawn, ws)]
+    return Codes.join([replace(part, latents=np.broadcast_to(w, (len(w), rows, w.shape[2]))) for part, w in parts])
+
+
+def _level(output: Output, study: Study, space: Space, codes: Codes) -> Record:
+    key = ("pool", study.renderer.key, codes.key(), space.name)
+    points = study.cache.remember(key, lambda: _compact(study.locate(space, codes).mean(1)))
+    return {
+        "space": space.name,
+        "bytes": write_column(output, points["bytes"], "uint8"),
+        "steps": write_column(output, points["steps"]),
+    }
+
+
+def _compact(values: np.ndarray) -> Arrays:
+    """Values [N, D] as a byte each, which counts its column's step [D] up from the column's least value.
+
+    That value is not kept: neither a direction nor a correlation depends on where the origin is.
+    """
+    steps = np.ptp(values, axis=0) / LEVELS
+    return {"bytes": np.rint(ratio(values - values.min(0), steps)).astype(np.uint8), "steps": steps}
