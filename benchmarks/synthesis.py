@@ -82,6 +82,7 @@ def prepare(case: str, device: str) -> tuple[Render, Any]:
 
 
 def seconds_each(render: Render, z: Tensor, clock: Callable[[], float]) -> float:
+    render(z).sum().item()  # Untimed, so that neither side pays for the memory the other has just released.
     start = clock()
     render(z).sum().item()  # Reading a value waits for the device.
     return (clock() - start) / len(z)
@@ -125,7 +126,7 @@ CHECKOUT = click.Path(exists=True, file_okay=False)
 @click.option("--case", "cases", type=click.Choice(list(CASES)), multiple=True, help="Default: all with a path.")
 @click.option("--device", type=click.Choice(["cpu", "cuda"]), default="cpu")
 @click.option("--batch", "batches", type=int, multiple=True, help="Default: 1, 2 and 4; on CUDA 1, 8 and 32.")
-@click.option("--rounds", default=3, show_default=True)
+@click.option("--rounds", default=2, show_default=True)
 @click.option("--cpu-time", is_flag=True, help="One thread's processor time, for a machine that is busy.")
 def main(
     cases: tuple[str, ...], device: str, batches: tuple[int, ...], rounds: int, cpu_time: bool, **paths: str

@@ -161,6 +161,14 @@ def test_what_is_not_a_data_file_is_described(load, data, complaint):
         load(data)
 
 
+def test_a_big_endian_torch_file_is_refused(load, monkeypatch):
+    with monkeypatch.context() as patch:
+        patch.setattr("sys.byteorder", "big")
+        data = torch_bytes(GRID)
+    with pytest.raises(WalkatlasError, match="big-endian"):
+        load(data)
+
+
 def test_a_missing_file_a_folder_and_an_archive_of_files(tmp_path):
     with zipfile.ZipFile(tmp_path / "models.zip", "w") as archive:
         archive.writestr("ffhq.pkl", FILES["pickle"])

@@ -213,6 +213,24 @@ def test_an_unrecorded_learning_rate_multiplier_is_estimated_with_a_warning(vari
         matches_reference(variations / "rosinality_snapshot.pt", saved(state, tmp_path))
 
 
+def test_biggan_statistics_under_their_synchronised_names(variations, tmp_path):
+    state = state_dict(variations, "G_ema_unshared.pth")
+    renamed = {name.replace("stored_", "bn.running_"): value for name, value in state.items()}
+    renamed["output_layer.0.bn.num_batches_tracked"] = torch.tensor(9)
+    assert matches_reference(variations / "G_ema_unshared.pth", saved(renamed, tmp_path)).classes == 4
+
+
+def test_relatives_that_are_not_supported_are_named(variations, tmp_path):
+    deep = read(variations / "G_ema_plain.pth") | {"blocks.0.0.conv4.weight": torch.ones(1)}
+    with pytest.raises(WalkatlasError, match="BigGAN-deep"):
+        load_generator(saved(deep, tmp_path))
+    with pytest.raises(WalkatlasError, match="bare StyleGAN3 state dict"):
+        load_generator(saved({"synthesis.input.weight": torch.ones(1)}, tmp_path))
+    (tmp_path / "theano.pkl").write_bytes(b"\x80\x02cnetwork\nNetwork\n)\x81}b.")
+    with pytest.raises(WalkatlasError, match="Theano"):
+        load_generator(tmp_path / "theano.pkl")
+
+
 def test_biggan_settings_are_found_beside_a_published_file(variations, tmp_path):
     path = tmp_path / "biggan128_G_ema_places365-78c78abe.pth"
     path.write_bytes((variations / "G_ema_standing.pth").read_bytes())

@@ -180,6 +180,9 @@ def open_member(archive: zipfile.ZipFile, name: str, budget: Budget) -> Bounded:
 
 def read_torch_zip(archive: zipfile.ZipFile, folder: str, budget: Budget) -> Any:
     """Reads what `torch.save` writes now: `folder`/data.pkl, and a file for each storage."""
+    order = f"{folder}/byteorder"
+    if order in archive.namelist() and open_member(archive, order, budget).read(3) == b"big":
+        raise Damaged("it was written on a big-endian machine, and walkatlas does not read those")
     storages = Storages(budget)
     content = Unpickler(open_member(archive, f"{folder}/data.pkl", budget), budget, storages).load()
     for key, storage in storages.items():
