@@ -15,7 +15,6 @@ from walkatlas.generators.base import Generator
 Convert = Callable[[Tensor], Tensor]
 G = TypeVar("G", bound=Generator)
 
-MEAN_SAMPLES = 10_000
 MOST_NAMED = 5
 LARGEST_SIZE = 4096
 
@@ -144,7 +143,7 @@ class Weights:
         generator.load_state_dict({k: _packed(v) for k, v in (self.state | seeded).items()}, assign=True)
         generator.eval().requires_grad_(False)
         if "w_avg" in absent:
-            generator.w_avg = _mean_w(generator)
+            generator.w_avg = generator.estimate_w_avg()[0]
         return generator
 
 
@@ -156,11 +155,3 @@ def _packed(tensor: Tensor) -> Tensor:
 def _normal(name: str, shape: tuple[int, ...]) -> Tensor:
     """Seeded by `name`, from the NumPy stream that is fixed across versions and machines."""
     return torch.from_numpy(np.random.RandomState(zlib.crc32(name.encode())).randn(*shape)).float()
-
-
-def _mean_w(generator: Generator) -> Tensor:
-    codes = _normal("w_avg", (MEAN_SAMPLES, generator.z_dim))
-    rows = torch.arange(MEAN_SAMPLES).split(500)
-    classes = generator.classes
-    means = [generator.map(codes[part], part % classes if classes else None)[:, 0].mean(0) for part in rows]
-    return torch.stack(means).mean(0)
