@@ -70,5 +70,5 @@ def test_an_install_builds_the_example(repository, tmp_path, source):
     call(scripts / "walkatlas", "build", "study", **options)
     site = walkatlas.open_site(tmp_path / "study/public")
     assert site.scores(site.directions[0]).shape[0] == 2
-    assert next((site.folder / "assets").glob("*.js")).read_bytes() == (ROOT / "static/dist/viewer.js").read_bytes()
+    assert (ROOT / "static/dist/viewer.js").read_bytes() in map(Path.read_bytes, (site.folder / "assets").iterdir())
     assert (Path(paths["purelib"]) / "walkatlas/scorers/prompts/celeba.toml").exists()

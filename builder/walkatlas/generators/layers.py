@@ -153,11 +153,5 @@ class Blur(nn.Module):
         super().__init__()
         self.register_buffer("kernel", torch.outer(taps, taps), persistent=False)
 
-    def _weight(self, x: Tensor) -> Tensor:
-        return self.kernel.to(x.dtype).expand(x.shape[1], 1, -1, -1)
-
     def forward(self, x: Tensor) -> Tensor:
-        return F.conv2d(x, self._weight(x), padding=1, groups=x.shape[1])
-
-    def upsample(self, x: Tensor) -> Tensor:
-        return F.conv_transpose2d(x, self._weight(x), stride=2, padding=1, groups=x.shape[1])
+        return F.conv2d(x, self.kernel.to(x.dtype).expand(x.shape[1], 1, -1, -1), padding=1, groups=x.shape[1])

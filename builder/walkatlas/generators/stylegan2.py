@@ -20,7 +20,6 @@ from walkatlas.generators.layers import (
     Blur,
     Dense,
     StyleBased,
-    full_precision,
     modulation,
     random_normal,
     random_parameter,
@@ -47,6 +46,11 @@ class Shape:
     joint_norm: bool = False
     variant: Literal["skip", "resnet", "orig"] = "skip"
     """The paper's figure 7: an RGB layer at every size, residual blocks, or neither."""
+
+
+def double(x: Tensor) -> Tensor:
+    """Inserting zeros and filtering with TAPS is bilinear interpolation with a border of zeros, which is faster."""
+    return F.interpolate(F.pad(x, (1, 1, 1, 1)), scale_factor=2.0, mode="bilinear")[..., 2:-2, 2:-2]
 
 
 class StyledConv(nn.Module):
@@ -80,7 +84,6 @@ class ToRGB(nn.Module):
         self.affine = Dense(w_dim, inputs, bias=1.0)
         self.weight = random_parameter(colours, inputs)
         self.bias = nn.Parameter(torch.zeros(colours))
-        self.blur = Blur(TAPS)
         self.clamp = clamp
 
     def forward(self, x: Tensor, style: Tensor, image: Tensor | None) -> Tensor:
@@ -88,8 +91,7 @@ class ToRGB(nn.Module):
         y = torch.baddbmm(self.bias[:, None], weight, x.flatten(2)).unflatten(2, x.shape[2:]).to(weight.dtype)
         if self.clamp is not None:
             y = y.clamp(-self.clamp, self.clamp)
-        with full_precision(y):
-            return y if image is None else y + self.blur.upsample(image)
+        return y if image is None else y + double(image)
 
 
 class StyleGAN2(StyleBased):
@@ -142,5 +144,5 @@ class StyleGAN2(StyleBased):
             return y, skip
         if conv.up:
             weight = self.shortcuts[index // 2][:, :, None, None] / math.sqrt(channels)
-            return y, conv.blur.upsample(F.conv2d(x, weight))
+            return y, double(F.conv2d(x, weight))
         return y if skip is None else (y + skip) / GAIN, None

@@ -62,7 +62,8 @@ def sprites(layout: Layout) -> Measure:
     """Cached as WebP sheets, named by their number within the chunk."""
 
     def keep(frames: np.ndarray, _: np.ndarray) -> Arrays:
-        return {str(at): np.frombuffer(sheet, np.uint8) for at, sheet in enumerate(layout.encode(frames))}
+        sheets = layout.encode(frames, torch.get_num_threads())
+        return {str(at): np.frombuffer(sheet, np.uint8) for at, sheet in enumerate(sheets)}
 
     keep_key = digest(layout.steps, layout.quality, layout.columns, layout.walks_per_sheet)
     return replace(thumbnails(layout.height, layout.width), keep=keep, keep_key=keep_key, walks=layout.walks)

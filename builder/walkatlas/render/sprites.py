@@ -2,6 +2,7 @@
 
 import io
 import math
+from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
 from typing import Any
 
@@ -11,6 +12,8 @@ from PIL import Image
 MOST_SIDE = 4096
 SHEET_PIXELS = 1 << 20
 """Opening a walk decodes its whole sheet, so sheets stay near a megapixel."""
+EFFORT = 2
+"""Twice as fast as libwebp's default of 4, for files a few per cent larger."""
 MOST_WALKS = 32
 """Walks to a sheet are a power of two up to this, so that no sheet spans two chunks."""
 
@@ -43,15 +46,16 @@ class Layout:
         by_height = MOST_SIDE // self.height * self.columns // len(self.steps)
         return 1 << int(math.log2(max(1, min(by_area, by_height, MOST_WALKS))))
 
-    def encode(self, frames: np.ndarray) -> list[bytes]:
+    def encode(self, frames: np.ndarray, threads: int = 1) -> list[bytes]:
         """The sheets of consecutive walks' frames [n, T, height, width, C], uint8."""
         frames = frames[:, list(self.steps)]
         count = self.walks_per_sheet
-        return [self._sheet(np.concatenate(frames[at : at + count])) for at in range(0, len(frames), count)]
+        with ThreadPoolExecutor(threads) as pool:
+            return list(pool.map(self._sheet, np.split(frames, range(count, len(frames), count))))
 
-    def _sheet(self, cells: np.ndarray) -> bytes:
+    def _sheet(self, walks: np.ndarray) -> bytes:
         file = io.BytesIO()
-        grid(cells, self.columns).save(file, "WEBP", quality=self.quality)
+        grid(np.concatenate(walks), self.columns).save(file, "WEBP", quality=self.quality, method=EFFORT)
         return file.getvalue()
 
     def record(self, sheets: list[str]) -> dict[str, Any]:
