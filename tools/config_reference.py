@@ -11,6 +11,8 @@ from walkatlas.config import Config
 from walkatlas.directions import METHODS
 from walkatlas.directions.base import Method
 from walkatlas.directions.walks import FromWalks
+from walkatlas.inversion import INVERSIONS
+from walkatlas.inversion.base import Inversion
 from walkatlas.scorers import KINDS
 from walkatlas.scorers.base import ScorerSettings
 
@@ -69,6 +71,8 @@ def reference() -> str:
             (last if schema.__module__.startswith("walkatlas.create") else parts).append(part)
         if schema is ScorerSettings:
             parts += [_table(f'### `kind = "{kind}"`', variant, schema) for kind, variant in KINDS.items()]
+        if schema is Inversion:
+            parts += [_table(f'### `method = "{method}"`', variant, schema) for method, variant in INVERSIONS.items()]
         if schema is Method:
             parts += [_table(f'### `method = "{method}"`', variant, schema) for method, variant in METHODS.items()]
             parts.append(_table('### `method = "file"`, for whole walks', FromWalks, schema))

@@ -25,11 +25,12 @@ def build(
     time and size are estimated, and no site is written.
     """
     # Imported here, so that `import walkatlas` never waits for torch.
-    from walkatlas import create, inversion
+    from walkatlas import create
     from walkatlas.cache import Cache
     from walkatlas.config import NAME, Config, load_config
     from walkatlas.devices import choose_device, exact_arithmetic, process_rank
     from walkatlas.directions.resolve import check_directions
+    from walkatlas.photos.record import publish_photos
     from walkatlas.pipeline.baseline import walk_baseline
     from walkatlas.pipeline.describe import begin_bundle
     from walkatlas.pipeline.estimate import estimate
@@ -66,7 +67,7 @@ def build(
             for direction in directions:
                 bundle.add(walk(study, direction, lambda sheet: output.add("sprites", sheet, ".webp")))
             bundle.about |= create.publish(output, study, config, directions)
-            bundle.about |= inversion.publish(output, study, directions)
+            bundle.about |= publish_photos(output, study, directions)
             bundle.finish(baseline)
     reporter.say(f"Open {(site / PAGE).resolve()}")
     return site

@@ -6,19 +6,24 @@ from collections import Counter
 from collections.abc import Mapping
 from functools import cached_property
 from pathlib import Path
-from typing import Annotated, Any, Literal, TypeVar, get_args
+from typing import Annotated, Any, Literal, Self, TypeVar, get_args
 
-from pydantic import Field, PlainValidator, ValidationError, ValidationInfo, field_validator
+from pydantic import Field, PlainValidator, ValidationError, ValidationInfo, field_validator, model_validator
 from pydantic_core import ErrorDetails
 
 from walkatlas.attributes import Attributes
 from walkatlas.create import CreateSettings
 from walkatlas.directions import METHODS
 from walkatlas.directions.base import Method
+from walkatlas.directions.metadata import Metadata
 from walkatlas.directions.resolve import dependency_order
 from walkatlas.errors import WalkatlasError, listed, suggest
 from walkatlas.files import read_text
 from walkatlas.generators.settings import GeneratorSettings
+from walkatlas.inversion import INVERSIONS
+from walkatlas.inversion.base import Inversion
+from walkatlas.photos.agreement import settle_photos
+from walkatlas.photos.settings import PhotoSettings
 from walkatlas.schema import Folded, Reading, Section, distinct, lower, reading
 from walkatlas.scorers import KINDS
 from walkatlas.scorers.base import ScorerSettings
@@ -33,6 +38,7 @@ MOST_ATTRIBUTES = 25_000
 VARIANTS: dict[str, tuple[str, Mapping[str, type[Section]], str | None]] = {
     "scorers": ("kind", KINDS, "python"),
     "directions": ("method", METHODS, None),
+    "inversions": ("method", INVERSIONS, None),
 }
 """For each list whose entries vary: the key that chooses the variant, the variants, and the default."""
 
@@ -83,6 +89,15 @@ class Config(CreateSettings, SiteSettings):
     baseline: BaselineSettings = Field(default_factory=BaselineSettings)
     thresholds: ThresholdSettings = Field(default_factory=ThresholdSettings)
     directions: list[Annotated[Method, _chosen("directions")]] = Field(min_length=1)
+    photos: PhotoSettings | None = None
+    """Real photos and a table of outside data, for `metadata` directions. [Photos](photos.md) is the manual."""
+    inversions: list[Annotated[Inversion, _chosen("inversions")]] = Field(default_factory=list)
+    """Ways to find each photo's code, all of which are tested. Default: `optimise`."""
+
+    @property
+    def dimensions(self) -> list[Metadata]:
+        """The directions that come from the photos' table."""
+        return [entry for entry in self.directions if isinstance(entry, Metadata)]
 
     @cached_property
     def attributes(self) -> Attributes:
@@ -109,6 +124,11 @@ class Config(CreateSettings, SiteSettings):
     def _check_names(cls, directions: list[Method]) -> list[Method]:
         dependency_order(directions)
         return directions
+
+    @model_validator(mode="after")
+    def _settle_photos(self) -> Self:
+        settle_photos(self)
+        return self
 
 
 class GeneratorConfig(Section, extra="ignore"):
@@ -146,7 +166,7 @@ def _explain(error: ErrorDetails, data: dict[str, Any]) -> str:
     if kind == "missing":
         return f"{place}: this is required. Add it."
     if kind == "value_error":
-        return f"{place}: {error['ctx']['error']}"
+        return f"{place}: {error['ctx']['error']}".removeprefix(": ")
     if kind == "model_type" or (kind == "list_type" and len(location) == 1):
         brackets = f"[{location[0]}]" if kind == "model_type" and len(location) == 1 else f"[[{location[0]}]]"
         return f"{place}: write this section under the heading {brackets}."

@@ -64,6 +64,12 @@ def existing(text: Any, info: ValidationInfo) -> Path:
     return path
 
 
+def _folder(text: Any, info: ValidationInfo) -> Path:
+    if not isinstance(text, str) or not (path := locate(text, info)).is_dir():
+        raise WalkatlasError(f'there is no folder "{text}". Paths are relative to walkatlas.toml.')
+    return path
+
+
 def _matching(pattern: Any, info: ValidationInfo) -> list[Path]:
     if isinstance(pattern, list):
         return [existing(text, info) for text in pattern]
@@ -128,6 +134,7 @@ Numbers = Annotated[
 """A number, a list of numbers, or an inclusive range such as "0-3"."""
 Seed = Annotated[int, Field(ge=0, lt=RESERVED_SEEDS)]
 File = Annotated[Path, BeforeValidator(existing)]
+Folder = Annotated[Path, BeforeValidator(_folder)]
 Files = Annotated[list[Path], BeforeValidator(_matching), Field(min_length=1)]
 """A path, a list of paths, or a pattern such as "weights/*.pth"."""
 Judged = Annotated[str, AfterValidator(_judged)]

@@ -7,15 +7,26 @@ from walkatlas.errors import WalkatlasError
 from walkatlas.files import replacing
 
 
-def write_starter(folder: Path, example: str) -> None:
-    """Copies the bundled example, or the config for a published model, into `folder`."""
+def _files(example: str) -> dict[str, bytes]:
+    entries = resources.files("walkatlas.example").iterdir()
+    bundled = [entry for entry in entries if entry.is_file() and entry.name != "__init__.py"]
     if example == "landscapes":
-        entries = resources.files("walkatlas.example").iterdir()
-        files = {entry.name: entry for entry in entries if entry.is_file() and entry.name != "__init__.py"}
-    else:
-        files = {"walkatlas.toml": resources.files("walkatlas.templates") / "starters" / f"{example}.toml"}
+        return {entry.name: entry.read_bytes() for entry in bundled}
+    files = {"walkatlas.toml": (resources.files("walkatlas.templates") / "starters" / f"{example}.toml").read_bytes()}
+    if example == "photos":
+        # Imported here, because it needs torch and the other starters do not.
+        from walkatlas.photos.example import example_files
+
+        files |= {entry.name: entry.read_bytes() for entry in bundled if entry.name.endswith(".safetensors")}
+        files |= example_files()
+    return files
+
+
+def write_starter(folder: Path, example: str) -> None:
+    """Writes an example with its models, or the config for a published model, into `folder`."""
+    files = _files(example)
     if present := sorted(name for name in files if (folder / name).exists()):
         raise WalkatlasError(f"{folder / present[0]} is already there, so nothing was written. Name a new folder.")
-    for name, source in files.items():
+    for name, content in files.items():
         with replacing(folder / name) as temporary:
-            temporary.write_bytes(source.read_bytes())
+            temporary.write_bytes(content)

@@ -20,7 +20,7 @@ def rows_of(example, direction):
 
 
 def test_it_uses_every_method(example):
-    assert {row["method"] for row in example.table("summary")} == set(METHODS)
+    assert {row["method"] for row in example.table("summary")} == set(METHODS) - {"metadata"}, "photos shows that one"
 
 
 @pytest.mark.parametrize(

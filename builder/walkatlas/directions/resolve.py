@@ -65,6 +65,9 @@ def check_directions(study: Study, entries: Sequence[Method]) -> list[Space]:
             spaces |= dict.fromkeys(map(fold, entry.names()), space)
             if study.given is not None:
                 space.locate(study.model.batch(study.given[:1]))
+            if study.photos and study.photos.settings.walk:
+                bench = study.photos.bench
+                space.locate(study.model.batch(bench.codes(bench.latents(1))))
             for other in entry.orthogonal_to:
                 if (theirs := spaces.get(fold(other), space)).name != space.name:
                     raise WalkatlasError(

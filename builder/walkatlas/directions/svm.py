@@ -35,22 +35,30 @@ def sides(values: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
     return np.sort(high), np.sort(low)
 
 
-def separate(high: np.ndarray, low: np.ndarray, seed: int) -> Arrays:
-    """The normal [1, D] towards points `high`, and its FIGURES on a held-out fifth of each side."""
+def fit_svm(
+    points: np.ndarray, labels: np.ndarray, train: np.ndarray, test: np.ndarray, balanced: bool = False
+) -> Arrays:
+    """The normal [1, D] towards the points labelled 1 among `train`, and its FIGURES and margins on `test`."""
     from sklearn.metrics import accuracy_score, precision_recall_fscore_support
     from sklearn.svm import SVC
 
-    points, labels = np.concatenate([high, low]).astype(np.float64), np.repeat([1, 0], [len(high), len(low)])
+    # Centring changes no result, and the solver converges far sooner.
+    points = points - points.mean(0, dtype=np.float64)
+    known = points[train]
+    svm = SVC(C=1, kernel="precomputed", class_weight="balanced" if balanced else None)
+    normal = svm.fit(known @ known.T, labels[train]).dual_coef_ @ known[svm.support_]
+    margins = points[test] @ normal[0] + svm.intercept_
+    guessed = (margins > 0).astype(int)
+    figures = precision_recall_fscore_support(labels[test], guessed, average="binary", zero_division=0)[:3]
+    accuracy = accuracy_score(labels[test], guessed)
+    return {"vector": normal, "figures": np.array([*figures, accuracy]), "margins": margins}
+
+
+def separate(high: np.ndarray, low: np.ndarray, seed: int) -> Arrays:
+    """The normal [1, D] towards points `high`, and its FIGURES on a held-out fifth of each side."""
     random = np.random.default_rng(seed)
     held = np.concatenate([random.permutation(len(side)) < max(1, round(len(side) / 5)) for side in (high, low)])
-    # Centring changes no result, and the solver converges far sooner.
-    points -= points.mean(0)
-    train = points[~held]
-    svm = SVC(C=1, kernel="precomputed").fit(train @ train.T, labels[~held])
-    normal = svm.dual_coef_ @ train[svm.support_]
-    guessed = (points[held] @ normal[0] + svm.intercept_ > 0).astype(int)
-    figures = precision_recall_fscore_support(labels[held], guessed, average="binary", zero_division=0)[:3]
-    return {"vector": normal, "figures": np.array([*figures, accuracy_score(labels[held], guessed)])}
+    return fit_svm(np.concatenate([high, low]), np.repeat([1, 0], [len(high), len(low)]), ~held, held)
 
 
 def _trained(name: str, info: ValidationInfo) -> str:
@@ -62,7 +70,7 @@ class Svm(Method):
     attribute: Annotated[str, AfterValidator(_trained)] | None = None
     """The score whose top and bottom 20% of the population are separated. It is also the default `target`."""
     labels: File | None = None
-    """In place of `attribute`: a CSV or TSV file with a `seed` column and the author's own labels."""
+    """In place of `attribute`: a CSV, TSV or xlsx file with a `seed` column and the author's own labels."""
     column: Name | None = None
     """The column of `labels` to use. Default: the only one besides `seed`, or else the direction's name."""
     seed: Seed = 0
@@ -79,7 +87,7 @@ class Svm(Method):
     def check(self, study: Study) -> Space:
         if self.labels:
             labels = read_labels(self.labels, self.column, self.name)
-            _enough(labels.values, f'the column "{labels.column}" of {self.labels.name}')
+            enough(labels.values, f'the column "{labels.column}" of {self.labels.name}')
         return super().check(study)
 
     def find(self, study: Study, space: Space) -> list[Found]:
@@ -89,7 +97,7 @@ class Svm(Method):
         assert self.attribute is not None
         attributes = study.panel.attributes
         attribute = attributes.trained(self.attribute)
-        high, low = _enough(study.population.scores[:, attribute.column], f"the score {attribute.label}")
+        high, low = enough(study.population.scores[:, attribute.column], f"the score {attribute.label}")
 
         def compute() -> Arrays:
             points = study.points(space).mean(1)
@@ -112,7 +120,7 @@ class Svm(Method):
             space,
             origin,
             result["vector"],
-            training=_training(attribute.scorer, attribute.name, circular, result),
+            training=training_record(attribute.scorer, attribute.name, circular, result),
             target=target,
         )
 
@@ -130,15 +138,16 @@ class Svm(Method):
             f"{labels.blanks} blank and left out. Held-out accuracy {result['figures'][-1]:.0%}."
         )
         study.renderer.reporter.say(f"{self.name}: {origin}")
-        return Found(space, origin, result["vector"], training=_training(None, labels.column, False, result))
+        return Found(space, origin, result["vector"], training=training_record(None, labels.column, False, result))
 
 
-def _training(scorer: int | None, attribute: str, circular: bool, result: Arrays) -> dict[str, object]:
+def training_record(scorer: int | None, attribute: str, circular: bool, result: Arrays) -> dict[str, object]:
     figures = dict(zip(FIGURES, result["figures"].tolist(), strict=True))
     return {"scorer": scorer, "attribute": attribute, "circular": circular, **figures}
 
 
-def _enough(values: np.ndarray, what: str) -> tuple[np.ndarray, np.ndarray]:
+def enough(values: np.ndarray, what: str) -> tuple[np.ndarray, np.ndarray]:
+    """The `sides` of the values, which are refused if there is too little on either."""
     if not len(values) or not spread(values[:, None])[0]:
         raise WalkatlasError(
             f"{what} has {'only one value' if len(values) else 'no values'}, so there are no two sides to separate."

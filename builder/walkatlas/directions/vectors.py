@@ -47,6 +47,18 @@ def orthogonalise(vector: np.ndarray, others: Sequence[np.ndarray]) -> tuple[np.
     return (rest / np.linalg.norm(rest)).reshape(vector.shape), rows @ flat
 
 
+def make_orthogonal(vectors: np.ndarray) -> np.ndarray:
+    """The orthonormal rows [C, D] that are nearest to the directions of `vectors` (Löwdin's method).
+
+    Unlike removing one from the next, it favours none, so their order does not matter.
+    """
+    rows = np.stack([normalise(vector, "it is zero, so there is nowhere to walk.") for vector in vectors])
+    left, sizes, right = np.linalg.svd(rows, full_matrices=False)
+    if len(sizes) < len(rows) or sizes[-1] < NOTHING:
+        raise WalkatlasError("one of photos.orthogonal lies in the span of the others. Name fewer.")
+    return left @ right
+
+
 def fix_signs(vectors: np.ndarray) -> np.ndarray:
     """Turns each of vectors [C, D] so that its entry of largest size is positive: a solver's signs are arbitrary."""
     return vectors * np.sign(np.take_along_axis(vectors, np.abs(vectors).argmax(1)[:, None], 1))

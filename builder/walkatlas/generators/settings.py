@@ -18,12 +18,12 @@ from walkatlas.usercode import Python, UserCode
 MOST_LATENT_SIZE = 65536
 
 
-def _source(text: str, info: ValidationInfo) -> str:
+def path_or_url(text: str, info: ValidationInfo) -> str:
     return text if is_remote(text) else str(existing(text, info))
 
 
 class GeneratorSettings(Section):
-    checkpoint: Annotated[str, AfterValidator(_source)] | None = None
+    checkpoint: Annotated[str, AfterValidator(path_or_url)] | None = None
     """A path, a URL, or `hf://owner/repo/file`. The format is told from the content."""
     sha256: Annotated[str, StringConstraints(pattern=r"^[0-9a-fA-F]{64}$", to_lower=True)] | None = None
     """The checksum that a downloaded checkpoint must have."""

@@ -1,13 +1,14 @@
-"""Directions from real photos and a table of outside data."""
+"""Ways to find a photo's code. To add one, write its file and name it in INVERSIONS."""
 
-from collections.abc import Sequence
-from typing import Any
+from walkatlas.inversion.base import Inversion
+from walkatlas.inversion.imported import Imported
+from walkatlas.inversion.optimise import Optimise
+from walkatlas.inversion.published import Published
+from walkatlas.inversion.trained import Trained
 
-from walkatlas.directions.resolve import Direction
-from walkatlas.publish.output import Output
-from walkatlas.study.study import Study
-
-
-def publish(output: Output, study: Study, directions: Sequence[Direction]) -> dict[str, Any]:
-    """Writes the records of the photos page, and returns their keys in the bundle's index."""
-    return {}
+INVERSIONS: dict[str, type[Inversion]] = {
+    "optimise": Optimise,
+    "encoder": Published,
+    "train": Trained,
+    "file": Imported,
+}

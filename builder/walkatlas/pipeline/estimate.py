@@ -27,6 +27,9 @@ class Estimate:
     picture_bytes: int
     data_bytes: int
     files: int
+    photos: int = 0
+    inverting: float = 0
+    """Seconds, from the cost of a frame."""
 
     def __str__(self) -> str:
         total = self.picture_bytes + self.data_bytes
@@ -36,6 +39,10 @@ class Estimate:
             f"Site size:         about {decimal(total)} in {self.files:,} files "
             f"(pictures {decimal(self.picture_bytes)}, numbers {decimal(self.data_bytes)})",
         ]
+        if self.photos:
+            lines.append(
+                f"Photos to invert:  {self.photos:,}, in very roughly {timedelta(seconds=round(self.inverting))} more"
+            )
         if total > PAGES_BYTES:
             larger = (
                 "pictures.walks, pictures.steps or pictures.size"
@@ -58,12 +65,15 @@ def estimate(study: Study, config: Config, spaces: list[Space]) -> Estimate:
     seconds, picture = _sample(study)
     # A score takes 4 bytes and its line 2; six fits and a position take 4 bytes each.
     numbers = walks.count * (len(panel.shown) * (6 * walks.steps + 24) + 4 * walks.steps * len(panel.paired) + 8)
+    photos = len(study.photos.album.photos) if study.photos else 0
     return Estimate(
         frames,
         frames * seconds,
         round(picture * directions * layout.walks * len(layout.steps)),
         round(TWINS * directions * numbers) + create.extra_bytes(study, config),
         directions * (-(-layout.walks // layout.walks_per_sheet) + 20) + 12,
+        photos,
+        seconds * sum(inversion.frames(photos) for inversion in config.inversions),
     )
 
 

@@ -1,6 +1,7 @@
 """From a config to a study: loading the models, and checking all that can be checked before long work."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 
 import numpy as np
 import torch
@@ -12,6 +13,10 @@ from walkatlas.devices import process_rank
 from walkatlas.errors import WalkatlasError, suggest
 from walkatlas.fingerprint import contents, identify, probe
 from walkatlas.generators.base import Generator
+from walkatlas.inversion.bench import Bench, within
+from walkatlas.inversion.loss import Loss
+from walkatlas.photos.album import Framing
+from walkatlas.photos.collection import Photos
 from walkatlas.pipeline.precision import choose_precision
 from walkatlas.progress import Reporter
 from walkatlas.render.chunks import Renderer
@@ -53,6 +58,17 @@ def make_model(
     return Model(generator.to(device), truncation, generator.layers.index(layer), device)
 
 
+def _load_photos(config: Config, renderer: Renderer, sampler: Sampler, shape: Sequence[int]) -> Photos:
+    """`renderer` has no truncation, and `shape` is that of an image, [C, H, W]."""
+    settings = config.photos
+    assert settings is not None
+    if len(sampler.classes) > 1 and (settings.walk or not sampler.generator.num_ws):
+        raise WalkatlasError("The generator needs a class for the photos. Name exactly one in walks.classes.")
+    framing = Framing(shape[0], shape[1], shape[2], settings.fit)
+    loss = Loss(settings.model, within(framing, settings.loss_size)).to(renderer.model.device)
+    return Photos(settings, config.inversions, config.dimensions, Bench(renderer, sampler, framing, loss))
+
+
 def load_study(
     config: Config, code: UserCode, cache: Cache, reporter: Reporter, device: torch.device, batch: int | None
 ) -> Study:
@@ -84,5 +100,9 @@ def load_study(
     pictured = walks.count if pictures.walks is None else min(pictures.walks, walks.count)
     layout = Layout.plan(pictured, walks.steps, pictures.steps or walks.steps, frame, pictures.size, pictures.quality)
     study = Study(walks, config.filters, renderer, panel, sampler, code, given, frame, layout)
+    if config.photos:
+        plain = replace(model, truncation=1.0)
+        plain_key = identify(cache, (parts, plain.truncation), plain.images(probed))
+        study.photos = _load_photos(config, replace(renderer, model=plain, key=plain_key), sampler, images.shape[1:])
     study.precision = choose_precision(study, config.precision)
     return study

@@ -12,12 +12,18 @@ from walkatlas.study.study import Study
 
 def prepare(study: Study, config: Config, spaces: list[Space]) -> list[Direction]:
     """Renders the samples that the directions are found from, and finds them."""
+    if study.photos:
+        # Every process takes its share of every inversion, whether or not a direction uses it.
+        _ = study.photos.inverted
+        if study.photos.settings.walk:
+            study.given = study.photos.codes(0, study.model.truncation)[: study.walks.count]
+            study.walks.count = len(study.given)
     if study.walks.steps % 2 and any((entry.centre or study.walks.centre) == "code" for entry in config.directions):
         study.shared = [measure.raw for measure in walk_measures(study)]
     kept, _ = study.starts, study.population
     if config.filters:
         study.renderer.reporter.say(f"The filters dropped {kept.dropped:.0%} of the codes tried.")
-    if kept.codes.in_w:
+    if kept.codes.in_w and study.walks.codes:
         spread = study.spread(study.model.space("w"))
         if (far := np.median(spread.distance(kept.codes.latents[:256])) / spread.limit) > 2:
             warn(

@@ -65,9 +65,8 @@ class Sampler:
 
     def read(self, paths: Sequence[Path], space: str) -> Codes:
         """The latents of every file in turn. `space` is "z" or "w"."""
-        parts = [
-            self._shaped(array, path, space, len(paths) > 1) for path in paths for array in _latents(read(path), path)
-        ]
+        arrays = [(array, path) for path in paths for _, array in latents_in(read(path), path)]
+        parts = [self.shaped(array, path, space, len(paths) > 1) for array, path in arrays]
         if space == "w":
             rows = max(part.shape[1] for part in parts)
             parts = [np.broadcast_to(part, (len(part), rows, part.shape[2])) for part in parts]
@@ -79,7 +78,8 @@ class Sampler:
     def _labelled(self, ids: np.ndarray, latents: np.ndarray) -> Codes:
         return Codes(ids, latents, np.array(self.classes)[ids % len(self.classes)] if self.classes else None)
 
-    def _shaped(self, array: np.ndarray, path: Path, space: str, one_each: bool) -> np.ndarray:
+    def shaped(self, array: np.ndarray, path: Path, space: str, one_each: bool) -> np.ndarray:
+        """An array from `path` as Z [N, D] or W [N, R, D]. With `one_each`, L rows are taken for one W+ code."""
         generator, shape = self.generator, list(array.shape)
         if space == "w" and not generator.num_ws:
             raise WalkatlasError(f"{path} is said to hold W codes, but a {generator.architecture} has no W space.")
@@ -103,14 +103,14 @@ class Sampler:
         return array
 
 
-def _latents(content: Any, path: Path) -> list[np.ndarray]:
-    """Finds the latents in what NVlabs' and rosinality's projectors, e4e and ReStyle write."""
+def latents_in(content: Any, path: Path) -> list[tuple[str | None, np.ndarray]]:
+    """The latents in what NVlabs' and rosinality's projectors, e4e and ReStyle write, with any photo's name."""
     if not isinstance(content, dict):
-        return [as_array(content, path)]
+        return [(None, as_array(content, path))]
     if named := [key for key in ("w", "ws", "z", "latent", "latents") if key in content]:
-        return [as_array(content[named[0]], path)]
+        return [(None, as_array(content[named[0]], path))]
     if len(content) == 1 and not isinstance(only := next(iter(content.values())), list | dict):
-        return [as_array(only, path)]
+        return [(str(next(iter(content))), as_array(only, path))]
     # One entry a photo: ReStyle lists its iterations, and rosinality's projector adds the image and noise.
     entries = [
         v[-1] if isinstance(v, list) and v else v.get("latent") if isinstance(v, dict) else v for v in content.values()
@@ -118,4 +118,4 @@ def _latents(content: Any, path: Path) -> list[np.ndarray]:
     if not entries:
         raise WalkatlasError(f"{path} holds no latents.")
     arrays = [as_array(entry, path) for entry in entries]
-    return [array[None] if array.ndim == 2 else array for array in arrays]
+    return [(str(name), array[None] if array.ndim == 2 else array) for name, array in zip(content, arrays, strict=True)]

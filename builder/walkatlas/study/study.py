@@ -10,6 +10,7 @@ import torch
 
 from walkatlas.analysis.spread import Spread, measure_spread
 from walkatlas.cache import Arrays, Cache
+from walkatlas.photos.collection import Photos
 from walkatlas.render.chunks import STILLS, WALKS, Renderer
 from walkatlas.render.codes import Codes, Sampler
 from walkatlas.render.measures import Measure
@@ -31,7 +32,7 @@ class Study:
     sampler: Sampler
     code: UserCode
     given: Codes | None
-    """The codes to walk, if they came from files."""
+    """The codes to walk, if they came from files or photos."""
     frame: tuple[int, int]
     """The generator's height and width."""
     layout: Layout
@@ -39,6 +40,7 @@ class Study:
     """What the site records of the types that the networks ran in."""
     shared: Sequence[Measure] = ()
     """Taken from the codes' own images along with their scores, for walks that pass through those images."""
+    photos: Photos | None = None
 
     @property
     def model(self) -> Model:

@@ -1,0 +1,147 @@
+"""The normal of a linear SVM between inverted photos that are high and low in outside data (Knuutila 2023)."""
+
+from typing import TYPE_CHECKING, Annotated, Any, Literal, NamedTuple, Self
+
+import numpy as np
+from pydantic import Field, model_validator
+
+from walkatlas.attributes import fold
+from walkatlas.cache import Arrays
+from walkatlas.directions.base import Found, Method, describe
+from walkatlas.directions.svm import FIGURES, enough, fit_svm, training_record
+from walkatlas.directions.vectors import make_orthogonal, restrict
+from walkatlas.errors import WalkatlasError
+from walkatlas.photos.album import Photo
+from walkatlas.photos.holdout import LEVEL, p_value, split
+from walkatlas.render.spaces import Space
+from walkatlas.schema import Folded, Name, Seed
+from walkatlas.study.study import Study
+
+if TYPE_CHECKING:
+    from walkatlas.photos.collection import Photos
+
+
+class Examples(NamedTuple):
+    """The photos on the two sides. Each array is [N]."""
+
+    rows: np.ndarray
+    labels: np.ndarray
+    groups: np.ndarray
+    train: np.ndarray
+    test: np.ndarray
+    blanks: int
+
+
+def _photos(study: Study) -> "Photos":
+    assert study.photos is not None
+    return study.photos
+
+
+def _is_chance(result: Arrays) -> bool:
+    return bool(result["p"] >= LEVEL or result["figures"][-1] <= 0.5)
+
+
+class Metadata(Method):
+    column: Name | None = None
+    """The column of `photos.table` whose top and bottom 20% are separated. Default: the direction's name."""
+    rank_one: Annotated[Literal["lowest", "highest"], Folded] = "lowest"
+    """For ranks: `highest` says that rank 1 has the most of it, so that small numbers are the high side."""
+    high: Name | None = Field(None, coerce_numbers_to_str=True, exclude=True)
+    """For a column of two words, the one on the high side. Yes, true and the larger number need no saying."""
+    inversion: Name | None = None
+    """The inversion whose codes give the direction. Default: the first. All are tested."""
+    seed: Seed = 0
+    """Chooses the held-out fifth."""
+
+    @model_validator(mode="after")
+    def _one_order(self) -> Self:
+        if self.high and "rank_one" in self.model_fields_set:
+            raise WalkatlasError("high and rank_one both say which side is high. Remove one.")
+        return self
+
+    @property
+    def column_name(self) -> str:
+        return self.column or self.name
+
+    def check(self, study: Study) -> Space:
+        space, photos = super().check(study), _photos(study)
+        if space.name == "z" and study.model.generator.num_ws:
+            raise WalkatlasError('photos are inverted in W, and have no Z. Remove space = "z".')
+        for other in self._group(photos):
+            if Method.check(other, study) != space:
+                raise WalkatlasError(f'photos.orthogonal needs the same space and layers here and in "{other.name}".')
+        self._examples(photos, photos.album.photos)
+        return space
+
+    def find(self, study: Study, space: Space) -> list[Found]:
+        photos = _photos(study)
+        examples, result = self._examples(photos, photos.kept), self._chosen(study)
+        high = int(examples.labels.sum())
+        origin = (
+            f'A linear SVM in {describe(space)} between {high:,} photos that are high in "{self.column_name}" and '
+            f"{len(examples.rows) - high:,} that are low; {examples.blanks:,} blank and left out. "
+            f"Held-out F1 {result['figures'][2]:.2f}{', no better than chance' * _is_chance(result)}."
+            + " The photos and the table are synthetic."
+            * photos.settings.synthetic
+        )
+        study.renderer.reporter.say(f"{self.name}: {origin}")
+        vector = result["vector"]
+        if group := self._group(photos):
+            normals = np.concatenate([restrict(each._chosen(study)["vector"], space) for each in group])
+            key = ("mutually orthogonal", normals)
+            vector = study.cache.remember(key, lambda: {"all": make_orthogonal(normals)})["all"][[group.index(self)]]
+            origin += f" Made orthogonal to {', '.join(each.name for each in group if each is not self)}."
+        training = training_record(None, self.column_name, False, result) | {"chance": _is_chance(result)}
+        return [Found(space, origin, vector, training=training)]
+
+    def record(self, study: Study) -> dict[str, Any]:
+        """Its rows of the paper's Table 1, with the counts behind them."""
+        photos = _photos(study)
+        examples = self._examples(photos, photos.kept)
+        results = [self._separate(study, at) for at in range(len(photos.inversions))]
+        return {
+            "column": self.column_name,
+            "inversion": photos.position(self.inversion),
+            "high": int(examples.labels.sum()),
+            "low": int((1 - examples.labels).sum()),
+            "blanks": examples.blanks,
+            "held_out": int(examples.test.sum()),
+            "held_out_areas": len(np.unique(examples.groups[examples.test])),
+            "results": [
+                dict(zip(FIGURES, result["figures"].tolist(), strict=True))
+                | {"p": float(result["p"]), "chance": _is_chance(result)}
+                for result in results
+            ],
+        }
+
+    def _group(self, photos: "Photos") -> list["Metadata"]:
+        """The directions that are made mutually orthogonal, if this is one of them."""
+        names = set(map(fold, photos.settings.orthogonal))
+        return [each for each in photos.dimensions if fold(each.name) in names] if fold(self.name) in names else []
+
+    def _examples(self, photos: "Photos", among: list[Photo]) -> Examples:
+        joined = photos.joined
+        assert joined is not None
+        values = joined.values(self.column_name, among, self.high) * (-1 if self.rank_one == "highest" else 1)
+        known = np.flatnonzero(~np.isnan(values))
+        high, low = enough(values[known], f'the column "{self.column_name}" of {joined.table.path.name}')
+        rows, labels = known[np.concatenate([high, low])], np.repeat([1, 0], [len(high), len(low)])
+        groups, blanks = joined.groups(among)[rows], sum(photo in joined.rows for photo in among) - len(known)
+        return Examples(rows, labels, groups, *split(labels, groups, self.seed), blanks)
+
+    def _chosen(self, study: Study) -> Arrays:
+        return self._separate(study, _photos(study).position(self.inversion))
+
+    def _separate(self, study: Study, inversion: int) -> Arrays:
+        photos, space = _photos(study), Method.check(self, study)
+        rows, labels, groups, train, test, _ = self._examples(photos, photos.kept)
+        codes = photos.codes(inversion, study.model.truncation)[rows]
+
+        def compute() -> Arrays:
+            points = study.locate(space, codes)
+            points = points[:, list(space.layers)] if space.layers and points.shape[1] > 1 else points
+            result = fit_svm(points.mean(1), labels, train, test, balanced=True)
+            return result | {"p": np.array(p_value(result["margins"], labels[test], groups[test]))}
+
+        key = ("metadata", study.renderer.key, space.name, space.layers, codes.key(), labels, groups, train, test)
+        return study.cache.remember(key, compute)

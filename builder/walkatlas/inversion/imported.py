@@ -1,0 +1,77 @@
+"""Latents that another tool has already found for the photos."""
+
+from collections.abc import Iterator, Sequence
+from pathlib import Path
+
+import numpy as np
+import torch
+from pydantic import Field, PrivateAttr
+from torch import Tensor
+
+from walkatlas.checkpoints.files import read
+from walkatlas.errors import WalkatlasError
+from walkatlas.files import read_text
+from walkatlas.inversion.base import Inversion, Invert
+from walkatlas.inversion.bench import Bench
+from walkatlas.photos.album import Album, Photo, some
+from walkatlas.photos.names import Names
+from walkatlas.render.codes import latents_in
+from walkatlas.schema import File, Files
+
+
+class Imported(Inversion):
+    # Excluded from any record of the config, since such files are often named after their photos.
+    latents: Files = Field(exclude=True)
+    """Files from NVlabs' or rosinality's projector, e4e or ReStyle. One with a single code is named after its photo."""
+    order: File | None = None
+    """For a file that names no photos, as e4e's does not: a text file with each code's photo on a line."""
+
+    _found: dict[Photo, np.ndarray] = PrivateAttr()
+
+    def check(self, bench: Bench, album: Album) -> None:
+        names, found = Names(album), {}
+        for choices, latent in self._entries(bench):
+            if photo := next(filter(None, map(names.find, choices)), None):
+                if photo in found:
+                    raise WalkatlasError(f"latents holds two codes for {album.name(photo)}. Remove one.")
+                found[photo] = latent
+        rows = max((len(latent) for latent in found.values()), default=1)
+        self._found = {photo: np.broadcast_to(latent, (rows, latent.shape[1])) for photo, latent in found.items()}
+        if lacking := sorted(album.name(photo) for photo in album.photos if photo not in found):
+            raise WalkatlasError(
+                f"latents holds no code for {some(lacking)}. Invert those too, or move them out of {album.folder}."
+            )
+
+    def _entries(self, bench: Bench) -> Iterator[tuple[Sequence[str], np.ndarray]]:
+        """Each latent [R, D], with the names that may be its photo's."""
+        named: list[tuple[Path, str | None, np.ndarray]] = []
+        for path in self.latents:
+            for name, array in latents_in(read(path), path):
+                array = bench.sampler.shaped(array, path, bench.space.lower(), not self.order).astype(np.float32)
+                if len(array) > 1 and not self.order:
+                    raise WalkatlasError(
+                        f"{path} holds {len(array)} codes and does not say whose they are. List the photos in that "
+                        'order, one on each line, and name the list with order = "file.txt".'
+                    )
+                named += [(path, name, np.atleast_2d(latent)) for latent in array]
+        if self.order is None:
+            # NVlabs' projector gives every file one name, in a folder for each photo.
+            for path, name, latent in named:
+                yield [*filter(None, [name]), path.with_suffix("").as_posix(), path.parent.as_posix()], latent
+            return
+        lines = [line.strip() for line in read_text(self.order).splitlines() if line.strip()]
+        if len(lines) != len(named):
+            raise WalkatlasError(f"{self.order} names {len(lines)} photos, but latents holds {len(named)} codes.")
+        yield from (([line], latent) for line, (_, _, latent) in zip(lines, named, strict=True))
+
+    def origin(self, bench: Bench) -> str:
+        return f"Codes in {bench.space} that another tool found."
+
+    def key(self, photo: Photo) -> object:
+        return self._found[photo]
+
+    def begin(self, bench: Bench) -> Invert:
+        def invert(images: Tensor, photos: Sequence[Photo]) -> Tensor:
+            return torch.from_numpy(np.stack([self._found[photo] for photo in photos])).to(images.device)
+
+        return invert

@@ -1,0 +1,78 @@
+"""Working through photos in batches, with each result cached and the chunks shared out among processes."""
+
+from collections.abc import Callable, Iterator, Sequence
+
+import numpy as np
+import torch
+from filelock import Timeout
+from torch import Tensor
+
+from walkatlas.cache import Arrays, digest
+from walkatlas.errors import WalkatlasError
+from walkatlas.fingerprint import check_finite
+from walkatlas.inversion.bench import Bench
+from walkatlas.photos.album import Photo
+
+CHUNK = 64
+"""Photos that one process takes in hand at a time."""
+
+Work = Callable[[Tensor, Sequence[Photo]], Arrays]
+"""From photos and their images [B, C, H, W] to arrays [B, ...]."""
+
+
+def _batches(bench: Bench, label: str, work: Work, photos: list[Photo]) -> Iterator[tuple[Photo, Arrays]]:
+    """Each photo with its arrays. The batch is halved whenever the device runs out of memory."""
+    size = bench.renderer.frames.size
+    while batch := photos[:size]:
+        try:
+            arrays = work(bench.framing.images(batch, bench.device), batch)
+        except torch.OutOfMemoryError:
+            if not (size := len(batch) // 2):
+                raise WalkatlasError(
+                    f"{bench.device} has too little memory for one photo. Free some, or use --device cpu."
+                ) from None
+            continue
+        for values in arrays.values():
+            check_finite(values, label)
+        yield from ((photo, {name: values[at] for name, values in arrays.items()}) for at, photo in enumerate(batch))
+        photos = photos[len(batch) :]
+
+
+def each_photo(
+    bench: Bench, label: str, key_of: Callable[[Photo], str], photos: Sequence[Photo], begin: Callable[[], Work]
+) -> Arrays:
+    """The work's arrays [N, ...] for all the photos. `begin` is called only if the cache lacks some.
+
+    Photos are cached one by one, so that adding or dropping some leaves the others' results good.
+    """
+    renderer, cache = bench.renderer, bench.renderer.cache
+    keys = {photo: digest(key_of(photo), photo.digest, repr(bench.framing)) for photo in photos}
+    found: dict[Photo, Arrays] = {}
+
+    def missing(among: Sequence[Photo]) -> list[Photo]:
+        for photo in among:
+            if photo not in found and (arrays := cache.get(keys[photo])) is not None:
+                found[photo] = arrays
+        return [photo for photo in among if photo not in found]
+
+    if wanted := set(missing(photos)):
+        work = begin()
+        chunks = [photos[at : at + CHUNK] for at in range(0, len(photos), CHUNK)]
+        start = len(chunks) * renderer.rank // renderer.ranks
+        queue = [(chunk, False) for chunk in chunks[start:] + chunks[:start] if wanted.intersection(chunk)]
+        with renderer.reporter.bar(label, len(wanted)) as advance:
+            for chunk, wait in queue:
+                try:
+                    held = cache.lock(digest([keys[photo] for photo in chunk])).acquire(blocking=wait)
+                except Timeout:
+                    # Its holder may yet die, so it is waited for once nothing else is left.
+                    queue.append((chunk, True))
+                    continue
+                with held:
+                    todo = missing(chunk)
+                    advance(len(wanted.intersection(chunk)) - len(todo))
+                    for photo, arrays in _batches(bench, label, work, todo):
+                        found[photo] = arrays
+                        cache.put(keys[photo], arrays)
+                        advance(1)
+    return {name: np.stack([found[photo][name] for photo in photos]) for name in found[photos[0]]}

@@ -1,0 +1,126 @@
+"""Joining photos to the rows of a table: by file name, or through a second table by a key."""
+
+from collections import defaultdict
+from collections.abc import Callable, Hashable, Sequence
+from dataclasses import dataclass
+from typing import TypeVar
+
+import numpy as np
+
+from walkatlas.attributes import fold
+from walkatlas.cells import as_key, is_blank, readings
+from walkatlas.errors import WalkatlasError, suggest, warn
+from walkatlas.photos.album import Album, Photo, some
+from walkatlas.photos.names import Names
+from walkatlas.photos.settings import PhotoSettings
+from walkatlas.tables import Row, Table, read_table
+
+K = TypeVar("K", bound=Hashable)
+
+
+@dataclass
+class Joined:
+    table: Table
+    decimal: str | None
+    rows: dict[Photo, Row]
+    areas: dict[Photo, str]
+    """Empty without a key."""
+    unmatched_rows: int
+    duplicate_rows: int
+
+    def values(self, column: str, photos: Sequence[Photo], high: str | None = None) -> np.ndarray:
+        """[len(photos)], NaN for a blank or a photo with no row. With `high`, 1 for that word and 0 for the other."""
+        rows = [self.rows.get(photo, Row(0, [""] * len(self.table.header))) for photo in photos]
+        at = self.table.column(column)
+        words = {fold(row.cells[at]): row.cells[at] for row in rows if not is_blank(row.cells[at])}
+        if high is None:
+            if len(words) == 2 and not any(map(readings, words)):
+                first, second = sorted(words.values())
+                raise WalkatlasError(
+                    f'the column "{column}" holds "{first}" and "{second}". Say which is high, as in high = "{first}".'
+                )
+            return self.table.numbers(column, rows, self.decimal, ranked=True)
+        if fold(high) not in words:
+            raise WalkatlasError(f'the column "{column}" has no "{high}". {suggest(high, words.values())}')
+        if len(words) > 2:
+            raise WalkatlasError(f'high needs a column of two values, and "{column}" has {some(words.values())}.')
+        return np.array([np.nan if is_blank(row.cells[at]) else fold(row.cells[at]) == fold(high) for row in rows])
+
+    def groups(self, photos: Sequence[Photo]) -> np.ndarray:
+        """A number [len(photos)] for each photo's area. A photo with none is an area of its own."""
+        numbers: dict[str, int] = {}
+        return np.array([numbers.setdefault(self.areas.get(photo) or photo.digest, len(numbers)) for photo in photos])
+
+
+def _meaning(cell: str) -> object:
+    return None if is_blank(cell) else readings(cell).get(".", as_key(cell))
+
+
+def _index(table: Table, owner: Callable[[Row], K | None], used: Sequence[str]) -> tuple[dict[K, Row], int, int]:
+    """Each owner's row, and the numbers of rows that have no owner and that repeat one."""
+    found: dict[K | None, list[Row]] = defaultdict(list)
+    for row in table.rows:
+        found[owner(row)].append(row)
+    unmatched, columns = found.pop(None, []), list(map(table.column, used))
+    rows, repeats, conflicts = {}, [], []
+    for key, own in found.items():
+        if key is not None and len({tuple(_meaning(row.cells[at]) for at in columns) for row in own}) == 1:
+            rows[key] = own[0]
+            repeats += own[1:]
+        else:
+            conflicts += own
+    for listed, what in [
+        (unmatched, "match no photo, or more than one, and are left out"),
+        (repeats, "repeat an earlier row, and are used once"),
+        (conflicts, "are duplicates that disagree, and are all left out"),
+    ]:
+        if listed:
+            warn(f"{table.path.name}: {len(listed):,} rows {what}. Lines: {some(row.line for row in listed)}.")
+    return rows, len(unmatched), len(repeats) + len(conflicts)
+
+
+def _by_photo(table: Table, album: Album, column: str | None, used: Sequence[str]) -> tuple[dict[Photo, Row], int, int]:
+    names, taken = Names(album), list(map(table.column, used))
+    choices = [table.column(column)] if column else [at for at in range(len(table.header)) if at not in taken]
+    named = {at: [names.find(row.cells[at]) for row in table.rows] for at in choices}
+    counts = {at: len(set(photos) - {None}) for at, photos in named.items()}
+    if not any(counts.values()):
+        remedy = "Check file_column and folder." if column else "If its rows are areas, add lookup and key."
+        where = (
+            f'The column "{column}" of {table.path} names none' if column else f"No column of {table.path} names any"
+        )
+        raise WalkatlasError(f"{where} of the photos, such as {album.name(album.photos[0])}. {remedy}")
+    at, *rivals = (at for at, count in counts.items() if count == max(counts.values()))
+    # With photos called 1.jpg, 2.jpg and so on, row numbers or ranks look like file names too.
+    if rivals := [other for other in rivals if named[other] != named[at]]:
+        raise WalkatlasError(
+            f'In {table.path}, both "{table.header[at]}" and "{table.header[rivals[0]]}" could be the file names. '
+            "Say which with file_column under [photos]."
+        )
+    return _index(table, lambda row: names.find(row.cells[at]), used)
+
+
+def join(settings: PhotoSettings, album: Album, columns: Sequence[str]) -> Joined:
+    """`columns` are those that directions will read."""
+    assert settings.table is not None
+    key = settings.key
+    table = read_table(settings.table, [*columns, *filter(None, [key, settings.file_column])])
+    # A missing column is reported by the direction that wants it.
+    used = list(filter(table.has, columns))
+    if settings.lookup and key:
+        own_key = settings.lookup_key or key
+        lookup = read_table(settings.lookup, [own_key, *filter(None, [settings.file_column])])
+        places, unmatched, duplicates = _by_photo(lookup, album, settings.file_column, [own_key])
+        areas = {photo: as_key(row.cells[lookup.column(own_key)]) for photo, row in places.items()}
+        at, wanted = table.column(key), set(areas.values()) - {""}
+        by_area, more, repeats = _index(table, lambda row: k if (k := as_key(row.cells[at])) in wanted else None, used)
+        rows = {photo: by_area[area] for photo, area in areas.items() if area in by_area}
+        if not rows:
+            raise WalkatlasError(f'No "{own_key}" in {lookup.path} is a "{key}" in {table.path}. Check both columns.')
+        unmatched, duplicates = unmatched + more, duplicates + repeats
+    else:
+        rows, unmatched, duplicates = _by_photo(table, album, settings.file_column, [*used, *filter(None, [key])])
+        areas = {photo: as_key(row.cells[table.column(key)]) for photo, row in rows.items()} if key else {}
+    if lacking := sorted(album.name(photo) for photo in album.photos if photo not in rows):
+        warn(f"{len(lacking):,} photos have no row in {table.path.name}, and train no direction: {some(lacking)}.")
+    return Joined(table, settings.decimal, rows, areas, unmatched, duplicates)

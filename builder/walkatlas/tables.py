@@ -1,0 +1,125 @@
+"""The one reader for an author's tables: CSV, TSV and workbooks, as spreadsheets save them."""
+
+import csv
+import io
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from pathlib import Path
+from typing import NamedTuple
+
+import numpy as np
+from python_calamine import CalamineError, CalamineWorkbook
+
+from walkatlas.attributes import fold
+from walkatlas.cells import MARKS, is_blank, readings
+from walkatlas.errors import WalkatlasError, suggest
+from walkatlas.files import read_text
+
+SEPARATORS = ",;\t|"
+WORKBOOKS = (".xlsx", ".xlsm", ".xlsb", ".xls", ".ods")
+HEADER_WITHIN = 50
+"""The header is among this many of the first filled rows."""
+
+
+class Row(NamedTuple):
+    line: int
+    cells: list[str]
+
+
+@dataclass(frozen=True)
+class Table:
+    path: Path
+    header: list[str]
+    rows: list[Row]
+    """The filled rows below the header, each as wide as it."""
+    usual_point: bool
+    """Whether the format says that 1.234 is a decimal, as a workbook or a file separated by commas does."""
+
+    def has(self, name: str) -> bool:
+        return fold(name) in map(fold, self.header)
+
+    def column(self, name: str) -> int:
+        found = [at for at, own in enumerate(self.header) if fold(own) == fold(name)]
+        if not found:
+            raise WalkatlasError(f'{self.path} has no column "{name}". {suggest(name, filter(None, self.header))}')
+        if len(found) > 1:
+            raise WalkatlasError(f'{self.path} has two columns called "{name}". Rename one.')
+        return found[0]
+
+    def numbers(self, name: str, rows: Sequence[Row], decimal: str | None = None, ranked: bool = False) -> np.ndarray:
+        """The column's values [len(rows)], NaN where blank.
+
+        A cell such as 1,234 is read as the rest of its column is written. If nothing there tells, it is refused,
+        unless the values will only be `ranked` and both readings rank them alike.
+        """
+        at = self.column(name)
+        values, doubtful, told = {mark: np.full(len(rows), np.nan) for mark in MARKS}, [], set()
+        for place, (line, cells) in enumerate(rows):
+            if is_blank(cells[at]):
+                continue
+            if not (found := readings(cells[at])):
+                raise WalkatlasError(
+                    f'{self.path}, line {line}: "{cells[at]}" in the column "{name}" is not a plain number, yes or '
+                    "no. Correct it, or empty the cell."
+                )
+            told |= set(found) if len(found) == 1 else set()
+            doubtful += [(line, cells[at])] if len(set(found.values())) > 1 else []
+            for mark, column in values.items():
+                column[place] = found.get(mark, next(iter(found.values())))
+        if decimal or len(told) == 1:
+            return values[decimal or told.pop()]
+        first, second = (np.unique(column, return_inverse=True)[1] for column in values.values())
+        alike = ranked and np.array_equal(first, second)
+        if doubtful and not alike and not (self.usual_point and all("." in cell for _, cell in doubtful)):
+            line, cell = doubtful[0]
+            option = ', or set decimal = "." or "," under [photos]' if ranked else ""
+            raise WalkatlasError(
+                f'{self.path}, line {line}: "{cell}" in the column "{name}" may have a mark for thousands or for '
+                f"decimals. Save the column without marks for thousands{option}."
+            )
+        return values["."]
+
+
+def _text(cell: object) -> str:
+    return str(int(cell) if isinstance(cell, float) and cell.is_integer() else cell).strip()
+
+
+def _grids(path: Path) -> Iterator[tuple[list[Row], bool]]:
+    """The rows of each sheet or, for a text file, under each separator; and their `usual_point`."""
+    if path.suffix.lower() in WORKBOOKS:
+        try:
+            with CalamineWorkbook.from_path(path) as book:
+                sheets = [book.get_sheet_by_name(name).to_python(skip_empty_area=False) for name in book.sheet_names]
+        except CalamineError as error:
+            raise WalkatlasError(f"{path} cannot be read as a workbook ({error}). Save it again.") from None
+        for sheet in sheets:
+            yield [Row(line, list(map(_text, cells))) for line, cells in enumerate(sheet, 1)], True
+        return
+    text = read_text(path)
+    for separator in SEPARATORS:
+        reader = csv.reader(io.StringIO(text), delimiter=separator, skipinitialspace=True)
+        try:
+            yield [Row(reader.line_num, list(map(_text, cells))) for cells in reader], separator == ","
+        except csv.Error as error:
+            raise WalkatlasError(f"{path} is not a CSV or TSV table: {error}.") from None
+
+
+def read_table(path: Path, wanted: Sequence[str]) -> Table:
+    """The table whose header holds most of the `wanted` names. That finds the sheet, the separator and the row."""
+    names, best, table = set(map(fold, wanted)), (0, 0), None
+    for grid, usual_point in _grids(path):
+        rows = [row for row in grid if any(row.cells)]
+        for at, (_, cells) in enumerate(rows[:HEADER_WITHIN]):
+            merit = (len(names & set(map(fold, cells))), sum(map(bool, cells)))
+            if merit[1] > 1 and merit > best:
+                best, table = merit, Table(path, cells, rows[at + 1 :], usual_point)
+    if table is None:
+        raise WalkatlasError(f"{path} has no header row of two or more columns. Name a CSV, TSV or xlsx table.")
+    width = len(table.header)
+    for line, cells in table.rows:
+        if best[0] and any(cells[width:]):
+            raise WalkatlasError(
+                f"{path}, line {line}: the row has more cells than the header. Quote any cell that holds a comma."
+            )
+    rows = [Row(line, (cells + [""] * width)[:width]) for line, cells in table.rows if cells != table.header]
+    return Table(path, table.header, rows, table.usual_point)
