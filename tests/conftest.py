@@ -39,6 +39,14 @@ def tiny_siglip(tmp_path_factory):
 
 
 @pytest.fixture(scope="session")
+def faces(shared, tmp_path_factory):
+    """A real generator of faces, scored by a real classifier."""
+    import walkatlas
+
+    return walkatlas.open_site(walkatlas.build(shared / "faces", tmp_path_factory.mktemp("faces"), quiet=True))
+
+
+@pytest.fixture(scope="session")
 def example(tmp_path_factory):
     """The bundled example, built as `make demo` builds it."""
     import walkatlas

@@ -2,12 +2,13 @@
 
 import numpy as np
 
-from walkatlas.publish.arrays import Starts, Walked
+from walkatlas.publish.arrays import Baseline, Starts, Walked
 from walkatlas.publish.bundle import Bundle
 from walkatlas.publish.output import Output
 from walkatlas.render.sprites import Layout
 
 METHODS = ["svm", "sefa", "random"]
+RESISTANT = 17
 
 
 def _frames(layout, walks, steps):
@@ -45,6 +46,38 @@ def _about(index, names, steps):
     }
 
 
+def _plant(index, effects, start, t):
+    """Changes a direction's `effects` [N, K], and gives the bends [T, K] to add to every walk, in s.d."""
+    bends = np.zeros((len(t), effects.shape[1]))
+    if index == 0:
+        effects[:, 3] += 0.9 * (start[:, 4] > 0.5)
+    elif index == 1:
+        effects[RESISTANT, 1] = 0.05
+        effects[:, 3] += 0.5 * start[:, 0] * start[:, 5] / start[:, 5].std()
+        bends[:, 4] = np.minimum(t, 0)
+    elif index == 2:
+        bends[:, 5] = -0.3 * t**2
+    else:
+        effects[:, [index, index + 1]] -= [1.0, -0.5]
+        effects[:, [0, 2]] += [0.6, 0.1 * index]
+    return bends
+
+
+def _place(index):
+    """The `vector` and `group` of a planted direction. One is in another space, and the last two are repeats."""
+    return ("z" if index == 2 else "w", np.random.default_rng(index).normal(size=8)), "Repeats" if index > 2 else None
+
+
+def write_planted_site(out, **options):
+    """Five directions with something for every page to find.
+
+    Direction 0 raises attribute 3 where attribute 4 starts high, and is expected to lower attribute 1. Along
+    direction 1, attribute 4 saturates, 0 and 5 interact, and one code resists. Along direction 2, attribute 5
+    turns round. Directions 3 and 4 are weaker repeats with direction 0's subject.
+    """
+    return write_site(out, walks=150, directions=5, classes=3, extras=True, planted=True, **options)
+
+
 def write_site(
     out,
     walks=60,
@@ -57,6 +90,7 @@ def write_site(
     title="Synthetic",
     names=None,
     direction=None,
+    planted=False,
 ):
     """Direction i raises attribute i and lowers the next. `pictures` is a switch or a Layout.
 
@@ -99,10 +133,16 @@ def write_site(
             effects[:, (index + 1) % attributes] -= 0.5
             effects[:, index % attributes] += 1.0
             noise = random.normal(0, 0.12, (walks, steps, attributes))
+            if planted:
+                noise += _plant(index, effects, start, t)
             scores = (start[:, None] + (effects[:, None] * t[:, None] + noise) * sd).astype(np.float32)
             positions = random.normal(size=(walks, 2)) + 5 * (np.arange(walks) % 2)[:, None]
             distances = (random.uniform(0.05, 0.2, (walks, 1)) * np.abs(t))[..., None] if extras else None
             entry = _about(index, names, steps) | (direction or {})
-            bundle.add(Walked(entry, t, scores, positions, "UMAP", distances, record))
-        bundle.finish()
+            if planted:
+                entry |= {"companions": [] if index else [1]} | ({"target": 0} if index > 2 else {})
+            place = _place(index) if planted else ()
+            bundle.add(Walked(entry, t, scores, positions, "UMAP", distances, record, *place))
+        chance = random.normal(0, 0.12, (20, 1, 1, attributes)) + random.normal(0, 0.12, (20, 12, 1, attributes))
+        bundle.finish(Baseline("w", t, chance * t[:, None] * sd) if planted else None)
     return out

@@ -1,40 +1,50 @@
-import { type Walks, walksLoader } from "./data/walks";
-import { readPalette } from "./draw/palette";
+import { type Palette, readPalette } from "./draw/palette";
 import { changes, memo } from "./memo";
-import { sceneMaker } from "./state/scene";
+import { type Scene, sceneLoader, sceneMaker, sceneNeeds } from "./state/scene";
+import type { State } from "./state/state";
 import { el, failure } from "./ui/dom";
 import type { Context, View } from "./views/view";
 
-function mountView(grid: HTMLElement, view: View, context: Context, redraw: () => void) {
-  const tools = el("div.tools");
-  const caption = el("p.caption");
-  const body = el("div.body", { "data-view": view.name });
-  const head = el("header", {}, el("h3", {}, view.title), tools, caption);
-  grid.append(el(`section.panel.${view.name}`, { "aria-label": view.title }, head, body));
-  return view.mount({ ...context, body, tools, caption, redraw });
+/** Gives each view a panel in `grid`, and gives the function that draws them all. */
+export function mountViews(grid: HTMLElement, context: Context, views: View[], redraw: () => void) {
+  const draws = views
+    .filter((view) => view.applies?.(context.study) ?? true)
+    .map((view) => {
+      const tools = el("div.tools");
+      const caption = el("p.caption");
+      const body = el("div.body", { "data-view": view.name });
+      const head = el("header", {}, el("h3", {}, view.title), tools, caption);
+      grid.append(el(`section.panel.${view.name}`, { "aria-label": view.title }, head, body));
+      return view.mount({ ...context, body, tools, caption, redraw });
+    });
+  return (scene: Scene) => {
+    for (const draw of draws) draw(scene);
+  };
 }
 
-/** Shows linked views of the store's direction. Explorers share nothing but what their contexts share. */
-export function mountExplorer(host: HTMLElement, context: Context, views: View[]): void {
-  const { study, store, signal } = context;
+interface Drawing<T> {
+  /** The parts of the state after whose change it loads again. */
+  needs(state: State): unknown[];
+  load(state: State): Promise<T>;
+  mount(grid: HTMLElement, redraw: () => void): (loaded: T, palette: Palette) => void;
+}
+
+/** Keeps a grid of views in step with the store: it loads what they need, and draws at most once a frame. */
+export function mountDrawing<T>(host: HTMLElement, { store, signal }: Context, drawing: Drawing<T>): void {
   const grid = el("div.views");
   const explorer = el("div.explorer", {}, grid);
   host.append(explorer);
 
-  const load = walksLoader(study);
-  const makeScene = sceneMaker(study);
   const dark = matchMedia("(prefers-color-scheme: dark)");
   const palette = memo((_dark: boolean) => readPalette(explorer));
-  const draws = views
-    .filter((view) => view.applies?.(study) ?? true)
-    .map((view) => mountView(grid, view, context, redraw));
   const wanted = changes();
-  let walks: Walks | null = null;
+  let loaded: T | null = null;
   let request = 0;
   let scheduled = false;
+  const draw = drawing.mount(grid, redraw);
 
   function fail(error: unknown) {
-    walks = null;
+    loaded = null;
     explorer.append(failure(error));
     explorer.ariaBusy = "false";
   }
@@ -44,10 +54,9 @@ export function mountExplorer(host: HTMLElement, context: Context, views: View[]
     scheduled = true;
     requestAnimationFrame(() => {
       scheduled = false;
-      if (!walks || signal.aborted) return;
+      if (!loaded || signal.aborted) return;
       try {
-        const scene = makeScene(store.state, walks, palette(dark.matches));
-        for (const draw of draws) draw(scene);
+        draw(loaded, palette(dark.matches));
         if (explorer.ariaBusy !== "false") explorer.ariaBusy = "false";
       } catch (error) {
         fail(error);
@@ -58,12 +67,12 @@ export function mountExplorer(host: HTMLElement, context: Context, views: View[]
 
   async function reload() {
     const mine = ++request;
-    walks = null;
+    loaded = null;
     explorer.ariaBusy = "true";
-    explorer.querySelector(".failure")?.remove();
+    explorer.querySelector(":scope > .failure")?.remove();
     try {
-      const loaded = await load(study.directions[store.state.direction], store.state.measure);
-      if (mine === request) walks = loaded;
+      const result = await drawing.load(store.state);
+      if (mine === request) loaded = result;
       redraw();
     } catch (error) {
       if (mine === request) fail(error);
@@ -71,5 +80,18 @@ export function mountExplorer(host: HTMLElement, context: Context, views: View[]
   }
 
   dark.addEventListener("change", redraw, { signal });
-  store.watch(({ direction, measure }) => (wanted(direction, measure) ? reload() : redraw()), signal);
+  store.watch((state) => (wanted(...drawing.needs(state)) ? reload() : redraw()), signal);
+}
+
+/** Shows linked views of the store's direction. Explorers share nothing but what their contexts share. */
+export function mountExplorer(host: HTMLElement, context: Context, views: View[]): void {
+  const makeScene = sceneMaker(context.study);
+  mountDrawing(host, context, {
+    needs: sceneNeeds,
+    load: sceneLoader(context.study),
+    mount(grid, redraw) {
+      const draw = mountViews(grid, context, views, redraw);
+      return (loaded, palette) => draw(makeScene(context.store.state, loaded, palette));
+    },
+  });
 }

@@ -13,7 +13,7 @@ export function mountSite(host: HTMLElement, study: Study, signal: AbortSignal):
   const tabs = segments(
     "Pages",
     pages.map((page) => [page, page.title]),
-    (page) => store.set({ page: page === pages[0] ? null : page.name }),
+    (page) => store.set({ page: page === pages[0] ? null : page.name, hovered: null, pointed: null }),
   );
   let tools = el("div.tools");
   let main = el("main");
@@ -42,6 +42,7 @@ export function mountSite(host: HTMLElement, study: Study, signal: AbortSignal):
     tools.replaceWith(next[1]);
     [main, tools] = next;
     tabs.show(page);
+    scrollTo(0, 0);
     whileLoading(main, page.mount(main, tools, { study, store, signal: mounted.signal }));
   }, signal);
 }

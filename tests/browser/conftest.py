@@ -4,7 +4,7 @@ import pytest
 from playwright.sync_api import sync_playwright
 
 from browser.driving import WINDOW, Reader, launch
-from synthetic import write_site
+from synthetic import write_planted_site, write_site
 from walkatlas.publish.site import Site
 
 
@@ -26,6 +26,16 @@ def window(chromium):
 def site(tmp_path_factory):
     """60 walks and 6 attributes, in a folder whose path has spaces."""
     return Site(write_site(tmp_path_factory.mktemp("my studies") / "a site"))
+
+
+@pytest.fixture(scope="session")
+def planted(tmp_path_factory):
+    return Site(write_planted_site(tmp_path_factory.mktemp("planted") / "site"))
+
+
+@pytest.fixture(scope="session")
+def hundred(tmp_path_factory):
+    return Site(write_site(tmp_path_factory.mktemp("hundred") / "site", walks=8, directions=100, pictures=False))
 
 
 @pytest.fixture
@@ -52,7 +62,7 @@ def visit(chromium, window):
         reader.page.close()
     for reader, root in visits:
         assert reader.errors == []
-        assert [url for url in reader.requests if not url.startswith((root, "data:"))] == []
+        assert [url for url in reader.requests if not url.startswith((root, "data:", "blob:"))] == []
 
 
 @pytest.fixture

@@ -1,6 +1,7 @@
 """Driving a site as a reader would, for the browser tests and the viewer's benchmark."""
 
 import base64
+import copy
 import io
 import shutil
 from urllib.parse import parse_qsl, urlsplit
@@ -10,10 +11,11 @@ from PIL import Image
 
 WINDOW = {"width": 1440, "height": 900}
 
-SETTLE = """async () => {
+SETTLE = """async function settle() {
   const frame = () => new Promise(requestAnimationFrame);
   do await frame(); while (document.querySelector("[aria-busy=true], .placeholder"));
   await frame();
+  if (document.querySelector("[aria-busy=true]")) await settle();
 }"""
 
 TICKS = """(view, axis) => [...view.querySelectorAll(".axes > g")[axis].querySelectorAll(".tick")].map((tick) => {
@@ -42,9 +44,15 @@ def inside(box, x, y):
     return (x >= box[0]) & (y >= box[1]) & (x <= box[2]) & (y <= box[3])
 
 
+def meeting(site, conditions):
+    """Whether each walk's starting attributes meet all the conditions."""
+    starts = site.starting_attributes().astype(float)
+    return np.all([(starts[:, each["attribute"]] > each["threshold"]) == each["above"] for each in conditions], axis=0)
+
+
 def written(value, sign=""):
     """A number as the page writes it."""
-    return f"{value:{sign}.2f}".replace("-", "−")
+    return f"{value:{sign}.2f}".replace("-", "−") if round(float(value), 2) else "0.00"
 
 
 class Reader:
@@ -52,6 +60,7 @@ class Reader:
 
     def __init__(self, page):
         self.page, self.mouse, self.keyboard = page, page.mouse, page.keyboard
+        self.within = page
         self.errors, self.requests = [], []
         page.on("console", lambda said: said.type in ("error", "warning") and self.errors.append(said.text))
         page.on("pageerror", lambda error: self.errors.append(str(error)))
@@ -62,7 +71,32 @@ class Reader:
         self.page.evaluate(SETTLE)
 
     def view(self, name):
-        return self.page.locator(f'[data-view="{name}"]')
+        return self.within.locator(f'[data-view="{name}"]')
+
+    def side(self, place):
+        """A reader of the `left` or `right` views of a comparison."""
+        side = copy.copy(self)
+        side.within = self.page.locator(f'.side[data-side="{place}"]')
+        return side
+
+    def text(self, selector):
+        return " ".join(self.within.locator(selector).inner_text().split())
+
+    def texts(self, selector):
+        return [" ".join(text.split()) for text in self.within.locator(selector).all_inner_texts()]
+
+    def follow(self, selector):
+        """Clicks the first element that matches."""
+        self.within.locator(selector).first.click()
+        self.settle()
+
+    def reload(self):
+        self.page.reload()
+        self.settle()
+
+    def in_window(self, selector):
+        box = self.within.locator(selector).bounding_box()
+        return box["y"] >= 0 and box["y"] + box["height"] <= self.page.viewport_size["height"]
 
     def row(self, attribute):
         return self.page.locator(f'[data-attribute="{attribute}"]')
@@ -84,10 +118,10 @@ class Reader:
 
     def walks(self, part):
         """The seeds in the `stage` or the `gallery`."""
-        return self.page.locator(f".{part} [data-walk]").evaluate_all("all => all.map(e => +e.dataset.walk)")
+        return self.within.locator(f".{part} [data-walk]").evaluate_all("all => all.map(e => +e.dataset.walk)")
 
     def press(self, name):
-        self.page.get_by_role("button", name=name, exact=True).click()
+        self.within.get_by_role("button", name=name, exact=True).click()
         self.settle()
 
     def choose(self, menu, label):

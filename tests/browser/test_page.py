@@ -15,43 +15,38 @@ def rich(tmp_path_factory):
     return Site(write_site(tmp_path_factory.mktemp("rich") / "site", classes=3, extras=True, directions=7))
 
 
-def text(reader, selector):
-    return " ".join(reader.page.locator(selector).inner_text().split())
-
-
 def test_header_gives_the_finding_and_its_figures(reader, site):
     summary = site.direction("Direction 0")["summary"]
-    assert text(reader, ".finding") == "This direction raises Attribute 0 in 100% of walks. It also lowers Attribute 1."
+    assert reader.text(".finding") == "This direction raises Attribute 0 in 100% of walks. It also lowers Attribute 1."
     strength = [written(summary["target_effect"][key], "+") for key in ("value", "low", "high")]
-    assert "{} {} to {}".format(*strength) in text(reader, ".figures")
-    assert f"would give {summary['expected_moved']:.1f}" in text(reader, ".figures")
-    assert "Trained on the scorer that judges it" in text(reader, ".notes")
+    assert "{} {} to {}".format(*strength) in reader.text(".figures")
+    assert f"would give {summary['expected_moved']:.1f}" in reader.text(".figures")
+    assert "Trained on the scorer that judges it" in reader.text(".notes")
     assert "UMAP 1" in reader.view("projection").text_content()
     reader.press("Details")
-    assert "Made up for a test." in text(reader, ".card:popover-open")
-    assert "Held-out F1 0.92" in text(reader, ".card:popover-open")
+    assert "Made up for a test." in reader.text(".card:popover-open")
+    assert "Held-out F1 0.92" in reader.text(".card:popover-open")
     reader.type("Escape")
     reader.press("Next direction")
-    assert text(reader, ".notes") == "At +2σ, 30% of walks have left the population."
+    assert reader.text(".notes") == "At +2σ, 30% of walks have left the population."
 
 
 def test_header_notes_a_missed_target_and_conditioning(visit, make_site):
     changes = {"target": 3, "layers": [0, 1, 2, 5], "orthogonal_to": [{"name": "Age", "cosine": -0.31}]}
     reader = visit(make_site(directions=1, direction=changes))
-    assert "Its target is Attribute 3, but Attribute 0 moves most" in text(reader, ".notes")
-    assert text(reader, ".finding").startswith("Attribute 3 trends in only")
-    assert "W, layers 0–2, 5" in text(reader, ".provenance")
+    assert "Its target is Attribute 3, but Attribute 0 moves most" in reader.text(".notes")
+    assert reader.text(".finding").startswith("Attribute 3 trends in only")
+    assert "W, layers 0–2, 5" in reader.text(".provenance")
     reader.press("Details")
-    assert "Age (cosine −0.31" in text(reader, ".card:popover-open")
+    assert "Age (cosine −0.31" in reader.text(".card:popover-open")
 
 
-def test_picker_groups_a_hundred_directions_and_loads_one(visit, make_site):
-    site = make_site(walks=8, directions=100, pictures=False)
-    reader = visit(site, "#direction=Direction+97")
+def test_picker_groups_a_hundred_directions_and_loads_one(visit, hundred):
+    reader = visit(hundred, "#direction=Direction+97")
     groups = reader.page.locator("optgroup").evaluate_all("all => all.map(g => [g.label, g.children.length])")
     assert groups == [["SVM", 34], ["SeFa", 33], ["Random", 33]]
-    assert text(reader, ".picker option:checked").startswith("Direction 97 · Attribute 1 +")
-    columns = site.detail("Direction 97")["columns"]
+    assert reader.text(".picker option:checked").startswith("Direction 97 · Attribute 1 +")
+    columns = hundred.detail("Direction 97")["columns"]
     drawn = [columns[name]["shards"][0] for name in ("effect", "r2", "lines", "projection")]
     # Beside those: the index, the seeds and the detail record.
     loaded = set(re.findall(r"data/(\w+)\.js", " ".join(reader.requests)))
@@ -61,11 +56,11 @@ def test_picker_groups_a_hundred_directions_and_loads_one(visit, make_site):
 
 def test_zero_shot_agreement_and_filter_are_told(visit, rich):
     reader = visit(rich)
-    assert "Some scores are zero-shot" in text(reader, ".notes")
-    assert "dropped 7% of codes" in text(reader, ".notes")
+    assert "Some scores are zero-shot" in reader.text(".notes")
+    assert "dropped 7% of codes" in reader.text(".notes")
     assert "zero-shot" in reader.row("Attribute_5").inner_text()
     reader.press("About this study")
-    card = text(reader, ".card:popover-open")
+    card = reader.text(".card:popover-open")
     assert "Attribute 5 “a photo of snow” against “a photo of grass”" in card
     assert "Attribute 5 classifier and siglip 0.81 0.78" in card
     assert "Attribute 0 ≤ 1.5" in card

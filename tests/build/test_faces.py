@@ -2,8 +2,6 @@
 
 import pytest
 
-import walkatlas
-
 EFFECTS = {
     "Smiling": {"Smiling": 0.90, "High_Cheekbones": 0.80, "Bags_Under_Eyes": 0.56, "Narrow_Eyes": 0.22, "Young": -0.19},
     "No beard": {"Sideburns": -0.72, "No_Beard": 0.70, "Goatee": -0.61},
@@ -13,8 +11,8 @@ EFFECTS = {
 
 
 @pytest.fixture(scope="module")
-def site(shared, tmp_path_factory):
-    return walkatlas.open_site(walkatlas.build(shared / "faces", tmp_path_factory.mktemp("faces"), quiet=True))
+def site(faces):
+    return faces
 
 
 def figure(site, direction, name):

@@ -1,7 +1,7 @@
 // The records of a site, as docs/bundle.md describes them. K attributes, N walks, T steps, P distances.
 
 export interface Column {
-  dtype: "float32" | "uint32" | "uint16";
+  dtype: "float32" | "uint32" | "uint16" | "uint8";
   shape: number[];
   shards: string[];
 }
@@ -35,6 +35,8 @@ export interface Training {
   precision: number;
   recall: number;
   f1: number;
+  /** For a direction from photos: whether it did no better than chance on those held out. */
+  chance?: boolean;
 }
 
 export interface Direction {
@@ -88,7 +90,7 @@ export interface Index {
   walks: {
     count: number;
     steps: number;
-    source: "seeds" | "file";
+    source: "seeds" | "file" | "photos";
     classes: string[];
     columns: { id: Column; class?: Column; start: Column };
   };
@@ -104,6 +106,13 @@ export interface Pictures {
   columns: number;
   walks_per_sheet: number;
   sheets: string[];
+}
+
+/** That a walk's starting score for an attribute is greater than the threshold, or is not. */
+export interface Condition {
+  attribute: number;
+  above: boolean;
+  threshold: number;
 }
 
 export type Shape = "straight" | "saturates" | "turns";

@@ -3,9 +3,9 @@ import type { Column } from "./bundle";
 import { damaged, deliver, runScript } from "./scripts";
 
 const FORMAT = 1;
-const ARRAYS = { float32: Float32Array, uint32: Uint32Array, uint16: Uint16Array };
+const ARRAYS = { float32: Float32Array, uint32: Uint32Array, uint16: Uint16Array, uint8: Uint8Array };
 
-export type Numbers = Float32Array | Uint32Array | Uint16Array;
+export type Numbers = Float32Array | Uint32Array | Uint16Array | Uint8Array;
 
 declare global {
   interface Window {
@@ -46,9 +46,13 @@ export async function loadRecord<T>(root: string, name: string): Promise<T> {
   return record as T;
 }
 
-export async function loadColumn<T extends Numbers>(root: string, column: Column): Promise<T> {
+export async function loadColumn<T extends Numbers>(
+  root: string,
+  column: Column,
+  shardLoaded?: () => void,
+): Promise<T> {
   const shards = await Promise.all(
-    column.shards.map((name) => loadRecord<{ data?: Uint8Array }>(root, name)),
+    column.shards.map((name) => loadRecord<{ data?: Uint8Array }>(root, name).finally(shardLoaded)),
   );
   const Typed = ARRAYS[column.dtype];
   const size = column.shape.reduce((product, length) => product * length, Typed.BYTES_PER_ELEMENT);

@@ -1,3 +1,4 @@
+import { memo } from "../memo";
 import type { Detail, Direction } from "./bundle";
 import { loadColumn } from "./records";
 import type { Study } from "./study";
@@ -35,11 +36,13 @@ async function loadWalks({ root, record }: Study, direction: Direction) {
     columns.distances ? loadColumn<Float32Array>(root, columns.distances) : null,
   ]);
   const shared = { ...detail, direction, effect, r2, lines, positions, distances };
-  return async (measure: Measure): Promise<Walks> => ({
-    ...shared,
-    measure,
-    values: measure === "effect" ? effect : await loadColumn<Float32Array>(root, columns.slope),
-  });
+  return memo(
+    async (measure: Measure): Promise<Walks> => ({
+      ...shared,
+      measure,
+      values: measure === "effect" ? effect : await loadColumn<Float32Array>(root, columns.slope),
+    }),
+  );
 }
 
 /** Loads walks on demand. It keeps only the latest direction, since one can take a hundred megabytes. */
@@ -82,4 +85,7 @@ export function rowOf<T extends Uint16Array | Uint32Array | Float32Array>(
   return column.subarray(row * length, (row + 1) * length) as T;
 }
 
-export const hasPictures = (walks: Walks, walk: number) => walk < (walks.pictures?.walks ?? 0);
+/** As much of a direction as showing its frames takes. */
+export type Pictured = Pick<Walks, "direction" | "pictures">;
+
+export const hasPictures = (walks: Pictured, walk: number) => walk < (walks.pictures?.walks ?? 0);

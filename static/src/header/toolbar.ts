@@ -1,15 +1,19 @@
 import type { Measure } from "../data/walks";
-import { toMeasure } from "../state/state";
+import { selects, toMeasure, UNSELECTED } from "../state/state";
 import { button, menu, segments } from "../ui/controls";
 import { fill } from "../ui/dom";
 import { spaced } from "../ui/words";
 import type { Context } from "../views/view";
 
-/** The controls that act on every view. */
-export function mountToolbar(host: HTMLElement, { study, store, signal }: Context): void {
+/** The controls that act on every view. A page that always holds an attribute has the `selectionOnly`. */
+export function mountToolbar(
+  host: HTMLElement,
+  { study, store, signal }: Context,
+  selectionOnly = false,
+): void {
   const { classes } = study.walks;
   const clear = button("Clear selection", () =>
-    store.set({ fits: null, region: null, held: null, only: false }),
+    store.set(selectionOnly ? UNSELECTED : { ...UNSELECTED, held: null }),
   );
   const filter = menu<number | null>(
     "Class",
@@ -24,9 +28,9 @@ export function mountToolbar(host: HTMLElement, { study, store, signal }: Contex
     ],
     (chosen) => chosen !== store.state.measure && store.set(toMeasure(chosen)),
   );
-  fill(host, clear, classes.length > 0 && filter.element, measure.element);
+  fill(host, clear, classes.length > 0 && filter.element, !selectionOnly && measure.element);
   store.watch((state) => {
-    clear.disabled = !state.fits && !state.region && state.held === null;
+    clear.disabled = !selects(state) && (selectionOnly || state.held === null);
     filter.show(state.class);
     measure.show(state.measure);
   }, signal);

@@ -1,5 +1,6 @@
 // The state as text. It uses names and seeds, not positions, so a link outlives a rebuild with more in it.
 
+import type { Condition } from "../data/bundle";
 import type { Study } from "../data/study";
 import { type Box, INITIAL, MAX_ZOOM, SORTS, type State, type Zoom } from "./state";
 
@@ -43,7 +44,27 @@ export const zoom: Codec<Zoom> = {
   write: String,
 };
 
-function codecs(study: Study): { [Key in Exclude<keyof State, "hovered" | "own">]: Codec<State[Key]> } {
+/** `cold>0.5;fog<0.2`, where `<` takes in the threshold itself. */
+function conditions(names: string[]): Codec<readonly Condition[]> {
+  const escaped = names.map((name) => name.replace(/[%;]/g, encodeURIComponent));
+  return {
+    read(value) {
+      const all = value.split(";").map((part) => {
+        const [, name, sign, threshold = ""] = part.match(/^(.*)([<>])(.*)$/s) ?? [];
+        return { attribute: escaped.indexOf(name), above: sign === ">", threshold: numbers(threshold)[0] };
+      });
+      return all.every(({ attribute, threshold }) => attribute >= 0 && !Number.isNaN(threshold))
+        ? all
+        : undefined;
+    },
+    write: (all) =>
+      all.map((each) => escaped[each.attribute] + (each.above ? ">" : "<") + each.threshold).join(";"),
+  };
+}
+
+function codecs(study: Study): {
+  [Key in Exclude<keyof State, "hovered" | "pointed" | "own">]: Codec<State[Key]>;
+} {
   const walks: Codec<readonly number[]> = {
     read: (value) =>
       [...new Set(numbers(value))]
@@ -60,6 +81,7 @@ function codecs(study: Study): { [Key in Exclude<keyof State, "hovered" | "own">
     fits: box,
     only: flag,
     region: box,
+    when: conditions(study.names),
     zoom,
     held: named(study.names),
     walk: { read: (value) => walks.read(value)?.[0], write: (walk) => walks.write([walk]) },

@@ -1,10 +1,13 @@
 import type { Codec } from "./fragment";
+import type { State } from "./state";
 import type { Store } from "./store";
 
 export interface Own<T> {
   /** A field whose text has not changed keeps its value, so it can be compared by identity. */
   get(): T;
   set(changes: Partial<T>): void;
+  /** The same as a change to the store, so that it can be made together with others. */
+  change(changes: Partial<T>): Partial<State>;
 }
 
 /** A page's own state, kept in the store and so in the URL, under keys of the form `page.key`. */
@@ -17,7 +20,7 @@ export function ownState<T extends object>(
   const keys = Object.keys(initial) as (keyof T & string)[];
   const texts = new Map<keyof T, string | undefined>();
   let values = initial;
-  return {
+  const self: Own<T> = {
     get() {
       for (const key of keys) {
         const text: string | undefined = store.state.own[`${page}.${key}`];
@@ -30,7 +33,8 @@ export function ownState<T extends object>(
       }
       return values;
     },
-    set(changes) {
+    set: (changes) => store.set(self.change(changes)),
+    change(changes) {
       const before = store.state.own;
       const own = { ...before };
       for (const key of keys.filter((each) => each in changes)) {
@@ -38,7 +42,8 @@ export function ownState<T extends object>(
         if (value === null || value === undefined || value === initial[key]) delete own[`${page}.${key}`];
         else own[`${page}.${key}`] = codecs[key].write(value as NonNullable<T[typeof key]>);
       }
-      if (JSON.stringify(own) !== JSON.stringify(before)) store.set({ own });
+      return JSON.stringify(own) === JSON.stringify(before) ? {} : { own };
     },
   };
+  return self;
 }

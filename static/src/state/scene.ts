@@ -1,9 +1,16 @@
 import type { Study } from "../data/study";
-import { hasPictures, type Walks } from "../data/walks";
+import { hasPictures, type Walks, walksLoader } from "../data/walks";
 import type { Palette } from "../draw/palette";
 import { memo } from "../memo";
-import { fitSelector, type Selection, walksInRegion, walksOfClass, wholeWalks } from "./selection";
-import type { Box, State } from "./state";
+import {
+  fitSelector,
+  type Selection,
+  walksInRegion,
+  walksOfClass,
+  walksWhere,
+  wholeWalks,
+} from "./selection";
+import { type Box, type State, selects } from "./state";
 
 /** What every view draws from. A part that has not changed is the same object as in the frame before. */
 export interface Scene {
@@ -12,7 +19,7 @@ export interface Scene {
   palette: Palette;
   /** Every fit of the walks that pass the class filter. */
   shown: Selection;
-  /** Those inside both brushes; null when nothing is brushed. */
+  /** Those inside both brushes that meet the conditions; null when there are none of these. */
   selection: Selection | null;
   /** The attribute under the pointer, or else the held one. */
   focus: number | null;
@@ -47,28 +54,48 @@ function limitOf({ values, measure }: Walks): number {
   return 1.02 * (limit || 1);
 }
 
+/** What a scene is made from, beside the state. Starting attributes are loaded only for conditions. */
+export interface Loaded {
+  walks: Walks;
+  starts: Float32Array | null;
+}
+
+/** The parts of the state that decide what is loaded. */
+export const sceneNeeds = (state: State) => [state.direction, state.measure, state.when.length > 0];
+
+export function sceneLoader(study: Study) {
+  const load = walksLoader(study);
+  return async ({ direction, measure, when }: State): Promise<Loaded> => {
+    const [walks, starts] = await Promise.all([
+      load(study.directions[direction], measure),
+      when.length ? study.column(study.walks.columns.start) : null,
+    ]);
+    return { walks, starts };
+  };
+}
+
 export function sceneMaker(study: Study) {
   const selectFits = fitSelector(study);
   const shownFor = memo((position: number | null) => wholeWalks(study, walksOfClass(study, position)));
-  const inRegion = memo(walksInRegion);
+  const [inRegion, where] = [memo(walksInRegion), memo(walksWhere)];
   const select = memo((walks: Walks, among: Uint32Array, box: Box | null, only: number | null) =>
     box ? selectFits(walks, among, box, only) : wholeWalks(study, among),
   );
   const typical = memo(representative);
   const limitFor = memo(limitOf);
 
-  return (state: State, walks: Walks, palette: Palette): Scene => {
+  return (state: State, { walks, starts }: Loaded, palette: Palette): Scene => {
     const shown = shownFor(state.class);
-    const among = state.region ? inRegion(walks, shown.walks, state.region) : shown.walks;
-    const brushed = state.fits || state.region;
+    const met = starts ? where(study, starts, shown.walks, state.when) : shown.walks;
+    const among = state.region ? inRegion(walks, met, state.region) : met;
     return {
       state,
       walks,
       palette,
       shown,
-      selection: brushed ? select(walks, among, state.fits, state.only ? state.held : null) : null,
+      selection: selects(state) ? select(walks, among, state.fits, state.only ? state.held : null) : null,
       focus: state.hovered ?? state.held,
-      chosen: state.walk ?? typical(study, walks, shown.walks),
+      chosen: state.walk ?? typical(study, walks, met),
       limit: limitFor(walks),
     };
   };

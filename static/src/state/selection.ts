@@ -1,5 +1,6 @@
 // Filtering. A set of walks is an ascending array of their positions.
 
+import type { Condition } from "../data/bundle";
 import type { Study } from "../data/study";
 import { rowOf, type Walks } from "../data/walks";
 import type { Box } from "./state";
@@ -12,6 +13,17 @@ export interface Selection {
   fits: Uint32Array[];
 }
 
+/** The walks that pass a test. A typed array's own `filter` is too slow for every frame of a drag. */
+export function sift(among: Uint32Array, test: (walk: number) => boolean): Uint32Array {
+  const kept = new Uint32Array(among.length);
+  let count = 0;
+  for (let i = 0; i < among.length; i++) {
+    kept[count] = among[i];
+    count += +test(among[i]);
+  }
+  return kept.subarray(0, count);
+}
+
 export function wholeWalks(study: Study, walks: Uint32Array): Selection {
   return { walks, fits: study.names.map(() => walks) };
 }
@@ -22,11 +34,24 @@ export function walksOfClass({ classOf, ids }: Study, position: number | null): 
 }
 
 export function walksInRegion({ positions }: Walks, among: Uint32Array, [x0, y0, x1, y1]: Box): Uint32Array {
-  return among.filter((walk) => {
+  return sift(among, (walk) => {
     const x = positions[2 * walk];
     const y = positions[2 * walk + 1];
     return x >= x0 && x <= x1 && y >= y0 && y <= y1;
   });
+}
+
+/** Those whose [K, N] starting attributes meet every condition. */
+export function walksWhere(
+  study: Study,
+  starts: Float32Array,
+  among: Uint32Array,
+  when: readonly Condition[],
+) {
+  const { count } = study.walks;
+  return sift(among, (walk) =>
+    when.every(({ attribute, above, threshold }) => starts[attribute * count + walk] > threshold === above),
+  );
 }
 
 /** Writes the walks whose fit lies in the box to `out`, marks them in `hit`, and gives how many they are. */
@@ -69,6 +94,6 @@ export function fitSelector(study: Study) {
     if (only !== null) return wholeWalks(study, inBox(only));
     hit.fill(0);
     const fits = study.names.map((_, k) => inBox(k));
-    return { walks: among.filter((walk) => hit[walk]), fits };
+    return { walks: sift(among, (walk) => hit[walk] > 0), fits };
   };
 }

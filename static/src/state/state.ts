@@ -1,3 +1,4 @@
+import type { Condition } from "../data/bundle";
 import type { Measure } from "../data/walks";
 
 /** A brush in the units of its plot, so that it means the same at any window size. A side may be infinite. */
@@ -20,9 +21,13 @@ export interface State {
   only: boolean;
   /** The brush on the projection. */
   region: Box | null;
+  /** Selects the walks whose starting attributes meet all of these. */
+  when: readonly Condition[];
   zoom: Zoom | null;
   held: number | null;
   hovered: number | null;
+  /** The point of a plot that is under the pointer. */
+  pointed: { walk: number; attribute: number | null } | null;
   /** The chosen walk; with none, a representative one is shown. */
   walk: number | null;
   pins: readonly number[];
@@ -44,9 +49,11 @@ export const INITIAL: State = {
   fits: null,
   only: false,
   region: null,
+  when: [],
   zoom: null,
   held: null,
   hovered: null,
+  pointed: null,
   walk: null,
   pins: [],
   sort: "r2",
@@ -56,6 +63,10 @@ export const INITIAL: State = {
   plain: false,
   own: {},
 };
+
+export const UNSELECTED: Partial<State> = { fits: null, region: null, when: INITIAL.when, only: false };
+
+export const selects = ({ fits, region, when }: State) => Boolean(fits || region || when.length);
 
 /** Each direction has its own projection, so what was set there goes; the rest stays, for comparison. */
 export const toDirection = (direction: number): Partial<State> => ({

@@ -17,6 +17,7 @@ export class Store {
 
   /** Calls `listener` now and after every change, until `signal` aborts. */
   watch(listener: Listener, signal: AbortSignal): void {
+    if (signal.aborted) return;
     this.listeners.add(listener);
     signal.addEventListener("abort", () => this.listeners.delete(listener));
     listener(this.state, this.state);

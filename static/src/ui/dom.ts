@@ -1,5 +1,8 @@
 export type Child = Node | string | null | undefined | false;
-type Attributes = Record<string, string | number | boolean | null | undefined | ((event: never) => void)>;
+export type Attributes = Record<
+  string,
+  string | number | boolean | null | undefined | ((event: never) => void)
+>;
 
 const present = (children: Child[]) => children.filter((child): child is Node | string => Boolean(child));
 

@@ -1,38 +1,61 @@
+import type { Pictures } from "../data/bundle";
 import type { Study } from "../data/study";
-import { hasPictures, type Walks } from "../data/walks";
+import { hasPictures, type Pictured } from "../data/walks";
 import { el, setVariables } from "./dom";
 import { stepName, walkName } from "./words";
+
+type Loading = "eager" | "lazy";
 
 /**
  * A walk's picture number `j`, cut from its sheet by the stylesheet. Only frames on the page refer to a
  * sheet, so the browser frees the others; and no canvas is tainted under file://.
  */
-function frame(study: Study, { pictures, direction }: Walks, walk: number, j: number): HTMLElement {
+export function picture(
+  study: Study,
+  pictures: Pictures,
+  walk: number,
+  j: number,
+  alt: string,
+  loading: Loading = "eager",
+): HTMLElement {
   const holder = el("span.frame");
-  if (!pictures) return holder;
   const { steps, columns, width, height, walks_per_sheet } = pictures;
   const cell = (walk % walks_per_sheet) * steps.length + j;
   const sheet = pictures.sheets[Math.floor(walk / walks_per_sheet)];
   const error = () =>
     holder.replaceChildren(el("span.lost", { title: `${sheet} is missing or damaged.` }, "Picture missing"));
-  const alt = `${walkName(study, walk)} at step ${stepName(direction, steps[j])}`;
-  holder.append(el("img", { alt, decoding: "async", draggable: "false", error, src: study.root + sheet }));
+  holder.append(
+    el("img", { alt, decoding: "async", loading, draggable: "false", error, src: study.root + sheet }),
+  );
   setVariables(holder, { columns, column: cell % columns, row: Math.floor(cell / columns), width, height });
   return holder;
+}
+
+function frame(
+  study: Study,
+  { pictures, direction }: Pictured,
+  walk: number,
+  j: number,
+  loading: Loading,
+): HTMLElement {
+  if (!pictures) return el("span.frame");
+  const alt = `${walkName(study, walk)} at step ${stepName(direction, pictures.steps[j])}`;
+  return picture(study, pictures, walk, j, alt, loading);
 }
 
 /** A walk's pictures: all, or at `most` so many, spread evenly from the first to the last. */
 export function frames(
   study: Study,
-  walks: Walks,
+  walks: Pictured,
   walk: number,
   most = Number.POSITIVE_INFINITY,
+  loading: Loading = "eager",
 ): HTMLElement[] {
   const kept = hasPictures(walks, walk) ? (walks.pictures?.steps.length ?? 0) : 0;
   const length = Math.min(kept, most);
   return Array.from({ length }, (_, i) =>
-    frame(study, walks, walk, Math.round((i * (kept - 1)) / Math.max(1, length - 1))),
+    frame(study, walks, walk, Math.round((i * (kept - 1)) / Math.max(1, length - 1)), loading),
   );
 }
 
-export const aspectOf = ({ pictures }: Walks) => (pictures ? pictures.width / pictures.height : 1);
+export const aspectOf = ({ pictures }: Pictured) => (pictures ? pictures.width / pictures.height : 1);

@@ -3,6 +3,7 @@ import type { Study } from "../data/study";
 import type { Walks } from "../data/walks";
 import type { Plot } from "../draw/plot";
 import { changes } from "../memo";
+import type { Context } from "../views/view";
 import { el, fill, setVariables } from "./dom";
 import { aspectOf, frames } from "./frames";
 import { attributeName, fixed, measured, walkName } from "./words";
@@ -23,14 +24,19 @@ function fitText(study: Study, walks: Walks, attribute: number, walk: number): s
   return `${attributeName(study, attribute)} ${measured(walks, walks.values[at])}, R² ${fixed(walks.r2[at])}`;
 }
 
-/** Shows thumbnails of the walk under the pointer. */
-export function addPreview(plot: Plot, study: Study, find: (x: number, y: number) => Hit | null): void {
+/** Shows thumbnails of the walk under the pointer, and tells the other plots which it is. */
+export function addPreview(
+  plot: Plot,
+  { study, store }: Context,
+  find: (x: number, y: number) => Hit | null,
+): void {
   const card = el("div.preview", { role: "tooltip", popover: "manual" });
   const another = changes();
   plot.host.append(card);
 
   function show(hit: Hit | null) {
     if (!another(hit?.walks, hit?.walk, hit?.attribute)) return;
+    store.set({ pointed: hit && { walk: hit.walk, attribute: hit.attribute } });
     card.togglePopover(!!hit);
     plot.host.classList.toggle("pointing", !!hit);
     if (!hit) return fill(card);

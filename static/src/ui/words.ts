@@ -1,6 +1,6 @@
 // How numbers, units and names are written, everywhere.
 
-import type { Direction } from "../data/bundle";
+import type { Condition, Direction } from "../data/bundle";
 import type { Study } from "../data/study";
 import type { Walks } from "../data/walks";
 
@@ -11,8 +11,11 @@ const METHODS: Record<string, string> = {
   pca: "PCA",
   random: "Random",
   file: "From a file",
+  metadata: "From photos",
   python: "Custom",
 };
+
+export const SHAPES = { straight: "is straight", saturates: "saturates", turns: "turns round" };
 
 export function fixed(value: number | null, digits = 2): string {
   if (value === null || !Number.isFinite(value)) return "–";
@@ -39,10 +42,13 @@ export const quoted = (prompts: string[]) => prompts.map((prompt) => `“${promp
 export const trend = (value: number) => (value > 0 ? "rising" : value < 0 ? "falling" : "flat");
 
 export const attributeName = (study: Study, attribute: number) => spaced(study.names[attribute]);
+/** "cold > 0.52" */
+export const conditionText = (study: Study, { attribute, above, threshold }: Condition) =>
+  `${attributeName(study, attribute)} ${above ? ">" : "≤"} ${fixed(threshold, digitsFor(study.attributes[attribute].sd))}`;
 export const methodName = (method: string) => METHODS[method] ?? method;
 
 export const codeName = ({ walks, ids }: Study, walk: number) =>
-  `${walks.source === "seeds" ? "Seed" : "Row"} ${ids[walk]}`;
+  `${{ seeds: "Seed", file: "Row", photos: "Photo" }[walks.source]} ${ids[walk]}`;
 export const className = ({ walks, classOf }: Study, walk: number) =>
   classOf && spaced(walks.classes[classOf[walk]]);
 export const walkName = (study: Study, walk: number) =>

@@ -1,3 +1,4 @@
+import { apart } from "./apart";
 import { attributes } from "./attributes";
 import { distances } from "./distances";
 import { images } from "./images";
@@ -6,4 +7,4 @@ import { regression } from "./regression";
 import type { View } from "./view";
 
 /** Every view, in the order that the keyboard visits them. */
-export const VIEWS: View[] = [regression, projection, images, attributes, distances];
+export const VIEWS: View[] = [regression, projection, apart, images, attributes, distances];

@@ -10,6 +10,7 @@ import {
   measured,
   percent,
   quoted,
+  SHAPES,
   signed,
   spaced,
   trend,
@@ -31,12 +32,13 @@ export function listAttributes(study: Study, walks: Walks, sort: State["sort"], 
 }
 
 function describe(study: Study, { attributes, ranges }: Walks, k: number): string {
-  const { effect, low, high, rising, falling } = attributes;
+  const { effect, low, high, rising, falling, shape } = attributes;
   return [
     attributeName(study, k),
     isZeroShot(study, k) && `Zero-shot: ${quoted(study.attributes[k].prompts)}`,
     `Mean effect ${signed(effect[k])} (${signed(low[k])} to ${signed(high[k])})`,
     `Rises in ${percent(rising[k])} of walks, falls in ${percent(falling[k])}`,
+    shape[k] !== "straight" && `Its response ${SHAPES[shape[k]]}, which a slope hides. See Curves.`,
     `Scores from ${fixed(ranges[k][0])} to ${fixed(ranges[k][1])}`,
   ]
     .filter(Boolean)
@@ -51,8 +53,9 @@ export interface Row {
 }
 
 export function makeRow({ study, store }: Context, walks: Walks, k: number): Row {
-  const { r2, salient } = walks.attributes;
+  const { r2, salient, shape } = walks.attributes;
   const mean = meanValue(study, walks, k);
+  const bent = shape[k] !== "straight" && el("span.bent", {}, ` · ${shape[k]}`);
   const count = el("span.count");
   const element = el(
     "button.row",
@@ -63,7 +66,7 @@ export function makeRow({ study, store }: Context, walks: Walks, k: number): Row
       tabindex: -1,
     },
     el("span.name", {}, attributeName(study, k)),
-    el("span.fit", {}, `R² ${fixed(r2[k])}`, count, isZeroShot(study, k) && " · zero-shot"),
+    el("span.fit", {}, `R² ${fixed(r2[k])}`, bent, count, isZeroShot(study, k) && " · zero-shot"),
     el(`span.mean.${trend(salient[k])}`, {}, measured(walks, mean)),
   );
   return { attribute: k, element, count };

@@ -14,8 +14,27 @@ const THUMBNAIL = 58;
 const CAPTION = 18;
 const GAP = 8;
 
+/** The height of a thumbnail, and how many items fit in a row. */
+function arrange(walks: Walks, width: number, strip?: number) {
+  const aspect = aspectOf(walks);
+  if (strip && walks.pictures) return { thumbnail: (width - strip + 1) / strip / aspect, across: 1 };
+  const thumbnail = walks.pictures ? THUMBNAIL / Math.max(1, Math.sqrt(aspect)) : 0;
+  const each = Math.max(100, 2 * thumbnail * aspect) + GAP;
+  return { thumbnail, across: Math.max(1, Math.floor((width + GAP) / each)) };
+}
+
+export interface GalleryOptions {
+  /** Gives each walk a row of its own, with this many frames as large as fit. */
+  strip?: number;
+  /** An order to use in place of the reader's, and what its captions give. */
+  ranked?: { ranking: Ranking; value: string };
+  /** What a click on a walk changes, beside choosing it. */
+  open?: Partial<State>;
+}
+
 /** The selected walks, a page at a time, so that only a few sheets are ever loaded. */
-export function mountGallery(host: HTMLElement, { study, store, signal, redraw }: Panel) {
+export function mountGallery(host: HTMLElement, panel: Panel, { strip, ranked, open }: GalleryOptions = {}) {
+  const { study, store, signal, redraw } = panel;
   let page = 0;
   const turn = (by: number) => () => {
     page += by;
@@ -36,7 +55,12 @@ export function mountGallery(host: HTMLElement, { study, store, signal, redraw }
   const shelf = el("div.shelf");
   const pager = el("div.segments", {}, back, forward);
   host.append(
-    el("div.gallery", {}, el("header", {}, status, el("div.tools", {}, order.element, pager)), shelf),
+    el(
+      "div.gallery",
+      {},
+      el("header", {}, status, el("div.tools", {}, !ranked && order.element, pager)),
+      shelf,
+    ),
   );
 
   const measure = sizeOf(shelf, redraw, signal);
@@ -45,30 +69,27 @@ export function mountGallery(host: HTMLElement, { study, store, signal, redraw }
   let items = new Map<number, HTMLElement>();
 
   function item(walks: Walks, ranking: Ranking, walk: number): HTMLElement {
-    const click = (event: MouseEvent) => store.set(event.shiftKey ? togglePin(store.state, walk) : { walk });
+    const click = (event: MouseEvent) =>
+      store.set(event.shiftKey ? togglePin(store.state, walk) : { ...open, walk });
     const title = `${walkName(study, walk)}. Click to show, Shift-click to pin.`;
     return el(
       "button.item",
       { type: "button", click, title, "data-walk": study.ids[walk] },
-      el("span.thumbnails", {}, ...frames(study, walks, walk, 2)),
+      el("span.thumbnails", {}, ...frames(study, walks, walk, strip ?? 2)),
       el("span.label", {}, el("span", {}, walkName(study, walk)), el("span", {}, ranking.caption(walk))),
     );
   }
 
   return ({ walks, state, selection, shown, chosen }: Scene) => {
     const attribute = state.held ?? walks.direction.subject ?? 0;
-    const ranking = rankingFor(study, walks, state.order, attribute);
+    const ranking = ranked?.ranking ?? rankingFor(study, walks, state.order, attribute);
     const among = (selection ?? shown).walks;
     const list = listFor(ranking.walks, among, study.walks.count);
     if (reranked(ranking)) items = new Map();
     if (relisted(list)) page = 0;
 
     const { width, height } = measure();
-    const thumbnail = walks.pictures ? THUMBNAIL / Math.max(1, Math.sqrt(aspectOf(walks))) : 0;
-    const across = Math.max(
-      1,
-      Math.floor((width + GAP) / (Math.max(100, 2 * thumbnail * aspectOf(walks)) + GAP)),
-    );
+    const { thumbnail, across } = arrange(walks, width, strip);
     const room = across * Math.max(1, Math.floor((height + GAP) / (thumbnail + CAPTION + GAP)));
     page = Math.max(0, Math.min(page, Math.ceil(list.length / room) - 1));
     const onPage = [...list.subarray(page * room, (page + 1) * room)];
@@ -87,7 +108,10 @@ export function mountGallery(host: HTMLElement, { study, store, signal, redraw }
       typeof state.order === "number"
         ? "greatest distance"
         : `${walks.measure} on ${attributeName(study, attribute)}`;
-    setText(status, `${range}${which}${list.length < among.length ? " with pictures" : ""} · ${value}`);
+    setText(
+      status,
+      `${range}${which}${list.length < among.length ? " with pictures" : ""} · ${ranked?.value ?? value}`,
+    );
     back.disabled = page === 0;
     forward.disabled = (page + 1) * room >= list.length;
     order.show(state.order);

@@ -1,5 +1,6 @@
 import type { Study } from "../../data/study";
 import { rowOf, series, type Walks } from "../../data/walks";
+import { sift } from "../../state/selection";
 import type { State } from "../../state/state";
 import { digitsFor, fixed, measured } from "../../ui/words";
 
@@ -30,5 +31,5 @@ export function rank(study: Study, walks: Walks, order: State["order"], attribut
 export function keep(ranked: Uint32Array, among: Uint32Array, count: number): Uint32Array {
   const wanted = new Uint8Array(count);
   for (let i = 0; i < among.length; i++) wanted[among[i]] = 1;
-  return ranked.filter((walk) => wanted[walk]);
+  return sift(ranked, (walk) => wanted[walk] > 0);
 }

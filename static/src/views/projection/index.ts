@@ -37,13 +37,15 @@ function rings({ chosen, state }: Scene, { points }: Layout): Annotation[] {
   const ring = (walk: number, kind: string) => ({ x: points[2 * walk], y: points[2 * walk + 1], kind });
   const all = state.pins.map((walk) => ring(walk, "pinned"));
   if (chosen !== null) all.push(ring(chosen, "chosen"));
+  if (state.pointed) all.push(ring(state.pointed.walk, "pointed"));
   return all.filter(({ x }) => x >= 0);
 }
 
 export const projection: View = {
   name: "projection",
   title: "Projection",
-  mount({ study, store, signal, body, tools, caption, redraw }) {
+  mount(panel) {
+    const { study, store, signal, body, tools, caption, redraw } = panel;
     const plot = new Plot(body, `Projection of the walks. ${BRUSH_KEYS}`);
     const measure = sizeOf(body, redraw, signal);
     const rasterFor = memo(
@@ -68,7 +70,7 @@ export const projection: View = {
         else if (outside) store.set({ region: null });
       },
     });
-    addPreview(plot, study, at);
+    addPreview(plot, panel, at);
     const zoom = addZoom(plot, (value) => store.set({ zoom: value }));
     const colour = checkbox("Colour by class", (checked) => store.set({ plain: !checked }));
     fill(tools, study.classOf && colour.element, zoom.element);
@@ -89,7 +91,7 @@ export const projection: View = {
         raster.fit(plot.canvas);
         raster.show(plot.canvas);
       }
-      if (ringed(layout, scene.chosen, state.pins)) plot.annotate(rings(scene, layout));
+      if (ringed(layout, scene.chosen, state.pins, state.pointed)) plot.annotate(rings(scene, layout));
       if (explained(walks, focus, state.plain, state.class)) fill(caption, ...legend(study, scene));
       showBrush(size, layout.x, layout.y, state.region);
       zoom.show(scales, state.zoom);

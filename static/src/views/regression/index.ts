@@ -8,7 +8,7 @@ import { type Size, setText, sizeOf } from "../../ui/dom";
 import { addPreview } from "../../ui/preview";
 import { counted, measureAxis, whole } from "../../ui/words";
 import type { View } from "../view";
-import { attributeLabels } from "./labels";
+import { attributeLabels, pointedRing } from "./labels";
 import { FitPoints } from "./points";
 
 const FAR = Number.POSITIVE_INFINITY;
@@ -22,7 +22,8 @@ function describe({ selection, shown }: Scene): string {
 export const regression: View = {
   name: "regression",
   title: "Regression",
-  mount({ study, store, signal, body, tools, caption, redraw }) {
+  mount(panel) {
+    const { study, store, signal, body, tools, caption, redraw } = panel;
     const { thresholds } = study;
     const plot = new Plot(body, `Regression plot. ${BRUSH_KEYS}`);
     const measure = sizeOf(body, redraw, signal);
@@ -40,7 +41,7 @@ export const regression: View = {
       click: (x, y, outside) =>
         store.set(outside ? { fits: null } : { walk: at(x, y)?.walk ?? store.state.walk }),
     });
-    addPreview(plot, study, at);
+    addPreview(plot, panel, at);
     const only = checkbox("Held attribute only", (checked) => store.set({ only: checked }));
     const good = button(`Select R² ≥ ${thresholds.r2}`, () =>
       store.set({ fits: [-FAR, thresholds.r2, FAR, FAR] }),
@@ -82,8 +83,10 @@ export const regression: View = {
         find = points.nearest.bind(points);
       }
       if (repainted(points, shown, selection, focus, palette)) points.draw(plot.canvas, scene);
-      if (relabelled(points, focus, !selection))
-        plot.annotate(attributeLabels(study, scene, points.x, points.y, boundsOf(size)));
+      if (relabelled(points, focus, !selection, state.pointed)) {
+        const names = attributeLabels(study, scene, points.x, points.y, boundsOf(size));
+        plot.annotate([...names, ...pointedRing(study, scene, points.x, points.y)]);
+      }
       showBrush(size, points.x, points.y, state.fits);
       only.element.hidden = state.held === null;
       only.show(state.only);

@@ -47,3 +47,10 @@ export function attributeLabels(
   }
   return labels;
 }
+
+/** A ring round the fit that is under the pointer, in this plot or another. */
+export function pointedRing(study: Study, { state, walks }: Scene, x: Scale, y: Scale): Annotation[] {
+  if (!state.pointed || state.pointed.attribute === null) return [];
+  const at = state.pointed.attribute * study.walks.count + state.pointed.walk;
+  return [{ x: x(walks.values[at]), y: y(walks.r2[at]), kind: "pointed" }];
+}

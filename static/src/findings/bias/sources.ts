@@ -1,0 +1,70 @@
+import type { Detail } from "../../data/bundle";
+import type { Child } from "../../ui/dom";
+import { attributeName, effectUnit, signed } from "../../ui/words";
+import type { Context } from "../../views/view";
+import { prose } from "../article";
+import { barChart } from "../charts/bars";
+import { heatmap } from "../charts/matrix";
+import { choice } from "../choices";
+import { loadCells, loadFindings } from "../records";
+import { bySize } from "../words";
+
+/** With fewer side effects than this, the next largest effects make up the number. */
+const LEAST_ROWS = 4;
+
+/** Each side effect, less what the population predicts. */
+export async function addedChart({ study, store }: Context, d: number): Promise<Child[]> {
+  const direction = study.directions[d];
+  if (direction.subject === null) return [prose("This direction moves none of the attributes.")];
+  const { effect, side_effect, expected, added, added_low, added_high } = (
+    await study.record<Detail>(direction.detail)
+  ).attributes;
+  const others = bySize(effect.keys(), (k) => effect[k])
+    .filter((k) => k !== direction.subject)
+    .filter((k, i) => side_effect[k] || i < LEAST_ROWS);
+  const bars = others.map((k) => ({
+    label: attributeName(study, k),
+    figures: [signed(effect[k]), signed(expected[k])],
+    value: added[k],
+    interval: [added_low[k], added_high[k]] as [number, number],
+    handle: choice(store, { held: k }),
+  }));
+  const reach = Math.max(
+    study.thresholds.effect,
+    ...bars.flatMap(({ value, interval }) => [value, ...interval].map(Math.abs)).filter(Number.isFinite),
+  );
+  return [
+    prose(
+      `Images with more ${attributeName(study, direction.subject)} differ in other ways too, and that much the generator has learned. The bars show the rest, which this direction adds, with 95% intervals.`,
+    ),
+    barChart(bars, `added effect (${effectUnit(direction)})`, {
+      head: ["effect", "learned"],
+      domain: [-reach, reach],
+    }),
+  ];
+}
+
+/** Which effects go together, walk by walk. */
+export async function correlationChart({ study, store }: Context, d: number): Promise<Child[]> {
+  const { moved, columns } = await loadFindings(study, d);
+  const r = await loadCells(study, columns.correlations);
+  const names = moved.map((k) => attributeName(study, k));
+  return [
+    prose(
+      "Where a walk that moves one attribute further than most also moves another further, the two are red. The most moved attributes come first.",
+    ),
+    heatmap({
+      label: "Correlation of effects across walks",
+      rows: names,
+      columns: names,
+      limit: 1,
+      unit: "correlation",
+      hint: "Click a cell to see the walks that move its row’s attribute most.",
+      cell: (a, b) => ({
+        value: r(a, b),
+        text: `${names[a]} and ${names[b]}: ${signed(r(a, b))}`,
+        choose: () => store.set({ held: moved[a], order: "highest" }),
+      }),
+    }),
+  ];
+}

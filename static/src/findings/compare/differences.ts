@@ -1,0 +1,51 @@
+import type { Study } from "../../data/study";
+import { attributeHandle } from "../../ui/attribute";
+import { type Child, el } from "../../ui/dom";
+import { attributeName, signed } from "../../ui/words";
+import type { Context } from "../../views/view";
+import { barChart } from "../charts/bars";
+import { choice } from "../choices";
+import { loadAcross, loadCells, loadOverview } from "../records";
+import { bySize, directionName, interval, sharedUnit } from "../words";
+
+/** Each attribute's two mean effects and their paired difference, largest difference first. */
+async function loadDifferences(study: Study, [left, right]: number[]) {
+  const overview = await loadOverview(study);
+  const [{ effect }, gap] = await Promise.all([
+    loadAcross(study, "effect"),
+    loadCells(study, overview.differences[left]),
+  ]);
+  return bySize(study.names.keys(), (k) => gap(right, k, 0)).map((k) => ({
+    attribute: k,
+    effects: [effect(left, k), effect(right, k)],
+    value: gap(right, k, 0),
+    interval: [gap(right, k, 1), gap(right, k, 2)] as [number, number],
+  }));
+}
+
+export async function largestDifference(study: Study, directions: number[]): Promise<Child[]> {
+  const sure = (await loadDifferences(study, directions)).find(
+    ({ interval: [low, high] }) => low > 0 || high < 0,
+  );
+  const [left, right] = directions.map((d) => directionName(study, d));
+  if (!sure) return [`On the same codes, no effect of ${left} surely differs from that of ${right}.`];
+  return [
+    "On the same codes they differ most in ",
+    el("b", {}, attributeName(study, sure.attribute)),
+    `: ${signed(sure.effects[0])} against ${signed(sure.effects[1])}, a difference of ${interval(...sure.interval)}.`,
+  ];
+}
+
+export async function differenceChart({ study, store }: Context, directions: number[]): Promise<Child[]> {
+  const bars = (await loadDifferences(study, directions)).map(({ attribute, effects, ...difference }) => ({
+    ...difference,
+    label: attributeName(study, attribute),
+    figures: effects.map((effect) => signed(effect)),
+    handle: {
+      ...choice(store, { held: attribute }),
+      ...attributeHandle(store, attribute),
+      "data-attribute": study.names[attribute],
+    },
+  }));
+  return [barChart(bars, `left less right (${sharedUnit(study, directions)})`, { head: ["left", "right"] })];
+}

@@ -1,0 +1,141 @@
+import type { Study } from "../../data/study";
+import { button, menu, table } from "../../ui/controls";
+import { type Child, el } from "../../ui/dom";
+import { attributeName, digitsFor, fixed, listed, signed, spaced, stepUnit, trend } from "../../ui/words";
+import type { Context } from "../../views/view";
+import { live, prose, section } from "../article";
+import { lineChart, type Series } from "../charts/lines";
+import type { Matched } from "../records";
+import { bySize, directionName } from "../words";
+import type { Sides } from "./pair";
+
+type Row = Matched["directions"][number];
+
+const TITLE = "At the same change of the target";
+const SIDE = "side effects (s.d.)";
+const NAMED = 3;
+
+function charts(study: Study, matched: Matched, shown: number[]): HTMLElement[] {
+  const change = `change of ${attributeName(study, matched.attribute)} (s.d.)`;
+  const each = (make: (row: Row) => Series[]) =>
+    matched.directions.flatMap((row, i) =>
+      make(row).map((series, j) => ({
+        ...series,
+        kind: `${series.kind} ${shown.includes(row.direction) ? "shown" : "other"}`,
+        label: j ? undefined : String(i + 1),
+      })),
+    );
+  const growth = (label: string, curve: (row: Row) => number[], at: (row: Row) => number) =>
+    lineChart(
+      each((row) => [
+        { kind: "path", x: row.curve.change, y: curve(row) },
+        { kind: "dots", x: [matched.change], y: [at(row)] },
+      ]),
+      change,
+      label,
+    );
+  return [
+    growth(
+      SIDE,
+      (row) => row.curve.side,
+      (row) => row.side,
+    ),
+    ...study.distances.flatMap(({ name }, p) => [
+      growth(
+        spaced(name),
+        (row) => row.curve.distances[p],
+        (row) => row.distances[p],
+      ),
+      lineChart(
+        each((row) => [{ kind: "dots", x: [row.distances[p]], y: [row.side] }]),
+        `${spaced(name)} at the matched change`,
+        SIDE,
+        { x: [0], y: [0] },
+      ),
+    ]),
+  ];
+}
+
+function rows({ study }: Context, { sides }: Sides, matched: Matched): HTMLElement {
+  const largest = ({ changes }: Row) =>
+    bySize(changes.keys(), (k) => changes[k])
+      .filter((k) => k !== matched.attribute)
+      .slice(0, NAMED)
+      .map((k) =>
+        el(
+          "span.change",
+          {},
+          `${attributeName(study, k)} `,
+          el(`span.${trend(changes[k])}`, {}, signed(changes[k])),
+        ),
+      );
+  const show = (direction: number) =>
+    ["left", "right"].map((place, side) =>
+      button(
+        place,
+        () => {
+          sides[side].store.set({ direction, region: null, zoom: null });
+          scrollTo(0, 0);
+        },
+        `Show ${directionName(study, direction)} on the ${place}`,
+      ),
+    );
+  return table(
+    [
+      "",
+      "Direction",
+      "Step needed",
+      "Side effects (s.d.)",
+      ...study.distances.map(({ name }) => spaced(name)),
+      "Largest of them (s.d.)",
+      "Show",
+    ],
+    matched.directions.map((row, i) => [
+      String(i + 1),
+      directionName(study, row.direction),
+      `${signed(row.t)} ${stepUnit(study.directions[row.direction])}`,
+      fixed(row.side),
+      ...row.distances.map((value, p) => fixed(value, 1 + digitsFor(study.distances[p].typical))),
+      el("span", {}, ...largest(row)),
+      el("div.segments", {}, ...show(row.direction)),
+    ]),
+  );
+}
+
+/** Directions that share a subject, compared where each has changed it by the same amount. */
+export function matchedSection(context: Context, sides: Sides, all: Matched[]): HTMLElement {
+  const { study, store, signal } = context;
+  if (!all.length)
+    return section(
+      TITLE,
+      prose("No two directions move the same subject far enough to be compared this way."),
+    );
+  const current = () =>
+    all.find(({ attribute }) => attribute === sides.pair.get().target) ??
+    all.find(({ directions }) => directions.some(({ direction }) => direction === sides.directions()[0])) ??
+    all[0];
+  const targets = menu(
+    "Target",
+    all.map(({ attribute }): [number, string] => [attribute, attributeName(study, attribute)]),
+    (target) => sides.pair.set({ target }),
+  );
+  store.watch(() => targets.show(current().attribute), signal);
+
+  function render(): Child[] {
+    const matched = current();
+    const weak = matched.too_weak.map((d) => directionName(study, d));
+    return [
+      prose(
+        `Methods take strides of different length, so each is followed until it has raised ${attributeName(study, matched.attribute)} by ${fixed(matched.change)} s.d., marked by a dot. Side effects are the length of the change in all other attributes. Lower is better on every plot.`,
+        weak.length > 0 && ` Too weak to compare: ${listed(weak).join("")}.`,
+      ),
+      el("div.multiples", {}, ...charts(study, matched, sides.directions())),
+      el("div.wide.listing", {}, rows(context, sides, matched)),
+    ];
+  }
+  return section(
+    TITLE,
+    targets.element,
+    live(context, () => [current(), ...sides.directions()], render),
+  );
+}

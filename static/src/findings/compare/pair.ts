@@ -1,0 +1,65 @@
+// The two sides. Brushes always belong to the store's direction, so that they select the same walks on every
+// page; brushing the other side makes its direction the store's.
+
+import { flag, named, zoom } from "../../state/fragment";
+import { ownState } from "../../state/own";
+import { INITIAL, type State, toDirection, type Zoom } from "../../state/state";
+import type { Context } from "../../views/view";
+import { Lens } from "../lens";
+
+interface Pair {
+  /** The other direction. */
+  with: number | null;
+  /** Whether the store's direction is on the right. */
+  right: boolean;
+  /** The other direction's zoom. */
+  zoom: Zoom | null;
+  /** The subject at whose matched change directions are compared. */
+  target: number | null;
+}
+
+export const pairState = ({ study, store }: Context) =>
+  ownState<Pair>(
+    store,
+    "compare",
+    { with: null, right: false, zoom: null, target: null },
+    { with: named(study.directions.map(({ name }) => name)), right: flag, zoom, target: named(study.names) },
+  );
+
+/** A context for the left side and one for the right, and which of them holds the brushes. */
+export function makeSides(context: Context) {
+  const { study, store } = context;
+  const pair = pairState(context);
+  const leading = () => Number(pair.get().right);
+
+  /** By default, a direction with the same subject. */
+  function other(): number {
+    const { direction } = store.state;
+    const { subject } = study.directions[direction];
+    const rival = study.directions.findIndex((each, d) => d !== direction && each.subject === subject);
+    return pair.get().with ?? (rival < 0 ? (direction + 1) % study.directions.length : rival);
+  }
+
+  function write(side: number, changes: Partial<State>): Partial<State> {
+    const { state } = store;
+    if (side === leading())
+      return { ...changes, ...("direction" in changes && pair.change({ with: other() })) };
+    const { direction, zoom, ...shared } = changes;
+    if (direction !== undefined) return pair.change({ with: direction, zoom: null });
+    if (zoom !== undefined) return pair.change({ zoom });
+    if (!changes.fits && !changes.region) return shared;
+    const swapped = pair.change({ with: state.direction, right: side === 1, zoom: state.zoom });
+    return { ...toDirection(other()), fits: null, zoom: pair.get().zoom, ...swapped, ...shared };
+  }
+
+  const sides = [0, 1].map((side): Context => {
+    const read = (state: State): State =>
+      side === leading()
+        ? state
+        : { ...state, direction: other(), zoom: pair.get().zoom, fits: INITIAL.fits, region: INITIAL.region };
+    return { ...context, store: new Lens(context, read, (changes) => store.set(write(side, changes))) };
+  });
+  return { sides, leading, pair, directions: () => sides.map((side) => side.store.state.direction) };
+}
+
+export type Sides = ReturnType<typeof makeSides>;

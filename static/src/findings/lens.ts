@@ -1,0 +1,53 @@
+import { INITIAL, type State, selects } from "../state/state";
+import { Store } from "../state/store";
+import type { Context } from "../views/view";
+import type { Finding } from "./records";
+
+/** Another store as one part of a page sees it. Changes go to that store, and come back through `read`. */
+export class Lens extends Store {
+  constructor(
+    { store, signal }: Context,
+    read: (state: State) => State,
+    private readonly write: (changes: Partial<State>) => void,
+  ) {
+    super(read(store.state));
+    store.watch((state) => super.set(read(state)), signal);
+  }
+
+  override set(changes: Partial<State>): void {
+    this.write(changes);
+  }
+}
+
+/**
+ * A context that always holds an attribute: until the reader holds one, that of the first of `findings` for
+ * the direction, or for any direction if nothing has been chosen. It enters the address with the first change.
+ */
+export function openingOn(context: Context, findings: Finding[]): Context {
+  const { study, store } = context;
+  const heldFor = (direction: number) =>
+    findings.find((each) => each.direction === direction)?.attribute ??
+    study.directions[direction].subject ??
+    0;
+
+  function opening(state: State): Partial<State> {
+    if (state.held !== null) return {};
+    const [first] = findings;
+    if (!first || state.direction !== 0 || selects(state))
+      return { held: heldFor(state.direction), only: false };
+    return { direction: first.direction, held: first.attribute, when: first.conditions ?? INITIAL.when };
+  }
+
+  const lens = new Lens(
+    context,
+    (state) => ({ ...state, ...opening(state) }),
+    (changes) => {
+      const turned = changes.direction !== undefined && {
+        held: heldFor(changes.direction),
+        when: store.state.when,
+      };
+      store.set({ ...opening(store.state), ...turned, ...changes });
+    },
+  );
+  return { ...context, store: lens };
+}

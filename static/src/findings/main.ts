@@ -1,0 +1,16 @@
+import { provide } from "../pages/parts";
+import { mountBias } from "./bias";
+import { mountCode } from "./code";
+import { mountCompare } from "./compare";
+import { mountCurves } from "./curves";
+import { mountExplain } from "./explain";
+import { mountOverview } from "./overview";
+
+provide({
+  overview: mountOverview,
+  compare: mountCompare,
+  code: mountCode,
+  bias: mountBias,
+  explain: mountExplain,
+  curves: mountCurves,
+});

@@ -1,0 +1,83 @@
+import type { Study } from "../data/study";
+import { rowOf } from "../data/walks";
+import { changes } from "../memo";
+import { INITIAL } from "../state/state";
+import { button, disclosure, table } from "../ui/controls";
+import { el, fill, setText, whileLoading } from "../ui/dom";
+import { attributeName, conditionText, signed, trend } from "../ui/words";
+import type { View } from "./view";
+
+const NAMED = 3;
+
+/** How much higher some walks start than the rest, in the population's standard deviations, largest first. */
+function contrast(study: Study, starts: Float32Array) {
+  const rows = study.names.map((_, k) => rowOf(starts, study.names.length, k));
+  const totals = rows.map((row) => row.reduce((sum, score) => sum + score, 0));
+  return (walks: Uint32Array) =>
+    rows
+      .map((row, attribute) => {
+        let sum = 0;
+        for (let i = 0; i < walks.length; i++) sum += row[walks[i]];
+        const { sd } = study.attributes[attribute];
+        const gap = sum / walks.length - (totals[attribute] - sum) / (row.length - walks.length);
+        return { attribute, gap: sd ? gap / sd : 0 };
+      })
+      .sort((a, b) => Math.abs(b.gap) - Math.abs(a.gap));
+}
+
+/** The starting attributes that set the selected walks apart. */
+export const apart: View = {
+  name: "apart",
+  title: "What is in this brush?",
+  mount({ study, store, body, redraw }) {
+    let compare: ReturnType<typeof contrast> | null | undefined;
+    let gaps: { attribute: number; gap: number }[] = [];
+    const lead = el("span");
+    const named = Array.from({ length: NAMED }, () => el("b"));
+    const rule = el("span.when");
+    const all = disclosure("All", () => [
+      el("h2", {}, "What is in this brush?"),
+      el("p", {}, "The selected walks’ mean starting score less that of the rest, in the population’s s.d."),
+      table(
+        ["Starting attribute", "Difference (s.d.)"],
+        gaps.map(({ attribute, gap }) => [
+          attributeName(study, attribute),
+          el(`span.${trend(gap)}`, {}, signed(gap)),
+        ]),
+      ),
+    ]);
+    body.append(rule, el("p", {}, lead, ...named), all);
+    const [ruled, reselected] = [changes(), changes()];
+
+    async function load() {
+      compare = null;
+      compare = contrast(study, await study.column(study.walks.columns.start));
+      redraw();
+    }
+
+    return ({ state, selection, shown }) => {
+      if (ruled(state.when)) {
+        const text = state.when.map((condition) => conditionText(study, condition)).join(", ");
+        fill(rule, text && button(`${text} ×`, () => store.set({ when: INITIAL.when }), `Clear ${text}`));
+      }
+      const walks = selection?.walks ?? (state.class === null ? null : shown.walks);
+      if (!reselected(selection, walks, compare)) return;
+      const some = walks && walks.length > 0 && walks.length < study.walks.count;
+      if (some && compare === undefined) whileLoading(body, load());
+      gaps = some && compare ? compare(walks) : [];
+      const hint = !walks
+        ? "Select some walks to see how they start out."
+        : walks.length
+          ? "Every walk, so there are none to compare with."
+          : "No walk.";
+      setText(lead, some ? "Starting scores against the rest, in s.d.:" : hint);
+      for (const [i, name] of named.entries()) {
+        const each = gaps[i];
+        const colour = each ? trend(each.gap) : "";
+        setText(name, each ? `${attributeName(study, each.attribute)} ${signed(each.gap)}` : "");
+        if (name.className !== colour) name.className = colour;
+      }
+      all.hidden = gaps.length <= NAMED;
+    };
+  },
+};

@@ -1,0 +1,73 @@
+"""Every page, on studies that give it little or awkward things to show."""
+
+import re
+
+import pytest
+
+from browser.driving import meeting
+from browser.test_faults import MARKUP, alert
+
+PAGES = ["Overview", "Compare", "One code", "Bias", "Explain", "Curves"]
+
+
+@pytest.mark.parametrize(
+    ("options", "absent"),
+    [
+        ({"walks": 1, "directions": 2, "pictures": False}, []),
+        ({"walks": 3, "directions": 1, "attributes": 1, "steps": 2}, ["Compare", "Bias", "Curves"]),
+    ],
+)
+def test_pages_cope_or_are_not_offered(visit, make_site, options, absent):
+    reader = visit(make_site(**options))
+    offered = [page for page in PAGES if page not in absent]
+    assert reader.texts("nav button") == ["Explore", *offered]
+    headlines = {}
+    for page in offered:
+        reader.press(page)
+        headlines[page] = reader.text(".headline")
+        assert not re.search("NaN|Infinity|undefined|null|could not be loaded", reader.page.inner_html("main"))
+    assert "too few to explain" in headlines["Explain"]
+
+
+def test_markup_stays_text_and_survives_in_a_rule(visit, make_site):
+    awkward = f"{MARKUP};<"
+    names = ["A", "B", "C", MARKUP, awkward, "F"]
+    site = make_site(walks=100, names=names, directions=2, planted=True, pictures=False, direction={"origin": MARKUP})
+    reader = visit(site, "#page=explain")
+    assert f"when {awkward} is high, {MARKUP} rises" in reader.text(".headline")
+    reader.follow(".rule")
+    reader.reload()
+    for page in [*PAGES, "Explore"]:
+        reader.press(page)
+        assert reader.page.locator("img").count() == 0
+    assert reader.selected == meeting(site, site.overview["rules"][0]["conditions"]).sum()
+
+
+def test_pages_load_on_demand_and_name_a_missing_file(visit, make_site):
+    site = make_site(walks=8, directions=1)
+    reader = visit(site, "#when=Nothing>1;Attribute_0>")
+    assert reader.selected == 0 and len([url for url in reader.requests if "/assets/" in url]) == 2
+    path = reader.page.locator('meta[name="walkatlas-part-findings"]').get_attribute("content")
+    (site.folder / path).unlink()
+    reader.press("Overview")
+    assert f"{path} is missing" in alert(reader)
+    reader.press("Explore")
+    assert len(reader.rows()) == 6
+
+
+def test_a_path_and_the_authors_labels_are_described(visit, make_site):
+    training = {"scorer": None, "attribute": "Nice", "circular": False, "precision": 1, "recall": 1, "f1": 1}
+    site = make_site(walks=8, directions=1, direction={"centre": None, "training": training})
+    assert "attributes" not in site.index["directions"][0]
+    reader = visit(site)
+    reader.press("Details")
+    card = reader.text(".card:popover-open")
+    assert "Set by the path itself" in card and "Nice, from the author’s own labels" in card
+
+
+def test_no_page_is_wider_than_a_phone(visit, planted):
+    reader = visit(planted)
+    reader.page.set_viewport_size({"width": 390, "height": 800})
+    for page in PAGES:
+        reader.press(page)
+        assert reader.page.evaluate("document.documentElement.scrollWidth") <= 390, page
