@@ -16,7 +16,7 @@ const { outputFiles } = await build({
   // One classic script, since under file:// a worker can import no other file.
   format: "iife",
   // The runtime derives addresses from its own, and uses none once it is handed its WebAssembly.
-  define: { "import.meta.url": '"file:///onnxruntime.js"' },
+  define: { "import.meta.url": '"unused:/onnxruntime.js"' },
   target: ["chrome114", "firefox125", "safari17"],
   write: false,
 });

@@ -92,24 +92,21 @@ def _tensors(mixer: Mixer, feed: dict[str, np.ndarray]) -> tuple[Tensor, ...]:
 
 
 def _convert(mixer: Mixer, feed: dict[str, np.ndarray]) -> bytes:
-    from onnx_ir.passes.common import ClearMetadataAndDocStringPass, RemoveUnusedNodesPass
+    from onnx_ir.passes.common import ClearMetadataAndDocStringPass
 
     program = torch.export.export(mixer, _tensors(mixer, feed), strict=False)
     made = [node.meta.get("val") for node in program.graph.nodes]
     largest = max(4 * math.prod(value.shape) for value in made if isinstance(value, Tensor))
     _refuse_over(largest, MOST_ACTIVATION_BYTES, "one layer's activations take")
-    # The runtime folds constants as it loads; doing so here would only make the file larger.
     converted = torch.onnx.export(
         program,
         input_names=list(feed),
         output_names=["image"],
         opset_version=OPSET,
         dynamo=True,
-        optimize=False,
         verbose=False,
     )
     assert converted is not None
-    RemoveUnusedNodesPass()(converted.model)
     # The metadata holds tracebacks, with the author's source lines and paths.
     ClearMetadataAndDocStringPass()(converted.model)
     return converted.model_proto.SerializeToString()

@@ -1,6 +1,7 @@
 """The live generator in a site: the exported model and the runtime that runs it."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 from importlib import resources
 
 import numpy as np
@@ -21,7 +22,12 @@ PROBES = 3
 
 
 def mixer_of(study: Study, spaces: Sequence[Space]) -> Mixer:
-    return Mixer(study.model, spaces, study.candidates(0, 1).in_w)
+    if study.given is not None:
+        return Mixer(study.model, spaces, study.given.in_w)
+    # Photos that will be walked are inverted later, into W where there is one.
+    return Mixer(
+        study.model, spaces, bool(study.photos and study.photos.settings.walk and study.model.generator.num_ws)
+    )
 
 
 def exported(study: Study, mixer: Mixer) -> np.ndarray:
@@ -29,7 +35,10 @@ def exported(study: Study, mixer: Mixer) -> np.ndarray:
 
     def compute() -> Arrays:
         study.renderer.reporter.say("Exporting the generator for the page.")
-        return {"model": np.frombuffer(export(mixer, study.candidates(0, PROBES)), np.uint8)}
+        probe = study.sampler.draw(range(PROBES))
+        if "z" not in mixer.parts:
+            probe = replace(probe, latents=study.locate(study.model.space("w"), probe))
+        return {"model": np.frombuffer(export(mixer, probe), np.uint8)}
 
     return study.cache.remember(("onnx", study.renderer.key, mixer.parts, torch.__version__), compute)["model"]
 

@@ -1,0 +1,102 @@
+import { type Codec, oneOf, text } from "../../state/fragment";
+import { type Own, ownState } from "../../state/own";
+import type { Store } from "../../state/store";
+import { byId } from "../gallery";
+import type { LevelName, Pool } from "../records";
+
+export const MOST_TRAJECTORIES = 8;
+export const MOST_SHIFT = 20;
+export const STRIDES = ["0.5", "1", "2"] as const;
+
+export type Side = "left" | "right";
+export type Sorting = Record<Side, number[]>;
+
+export interface Trajectory {
+  image: number;
+  /** How many steps the arrows have moved it along. */
+  shift: number;
+  /** The class that it is carried to, if not its own. */
+  label: number | null;
+}
+
+export interface CompassState {
+  sorted: Sorting;
+  /** The sorting when Calibrate was last pressed. */
+  calibrated: Sorting | null;
+  /** The name of a saved direction that is open in its place. */
+  saved: string | null;
+  level: LevelName;
+  /** The class being browsed, or −1 for all. */
+  class: number;
+  map: Trajectory[];
+  stride: (typeof STRIDES)[number];
+}
+
+export const UNSORTED: Sorting = { left: [], right: [] };
+export const ALL_CLASSES = -1;
+
+export const hasBothSides = ({ left, right }: Sorting) => left.length > 0 && right.length > 0;
+
+export const sideOf = ({ left, right }: Sorting, image: number): Side | null =>
+  left.includes(image) ? "left" : right.includes(image) ? "right" : null;
+
+export function sortedTo(sorting: Sorting, image: number, side: Side | null): Sorting {
+  const without = (name: Side) => sorting[name].filter((other) => other !== image);
+  const others = { left: without("left"), right: without("right") };
+  return side ? { ...others, [side]: [...others[side], image] } : others;
+}
+
+function codecs(pool: Pool): { [Key in keyof CompassState]: Codec<CompassState[Key]> } {
+  const id = byId(pool);
+  const images = (list = "") => [...new Set(list.split(",").flatMap((part) => id.read(part) ?? []))];
+  const sorting: Codec<Sorting> = {
+    read(value) {
+      const [left, right = []] = value.split("~").map(images);
+      return { left, right: right.filter((image) => !left.includes(image)) };
+    },
+    write: ({ left, right }) => [left, right].map((side) => side.map(id.write).join()).join("~"),
+  };
+  const label = (value = "") =>
+    /^\d+$/.test(value) && Number(value) < pool.classes.length ? Number(value) : null;
+  function trajectory(value: string): Trajectory[] {
+    const [first, shift, last] = value.split("~");
+    const image = id.read(first);
+    const steps = Math.round(Number(shift));
+    if (image === undefined) return [];
+    return [{ image, shift: Math.abs(steps) <= MOST_SHIFT ? steps : 0, label: label(last) }];
+  }
+  return {
+    sorted: sorting,
+    calibrated: sorting,
+    saved: text,
+    level: oneOf(Object.keys(pool.levels) as LevelName[]),
+    class: {
+      read: (value) => (value === "all" ? ALL_CLASSES : pool.labels?.find((each) => each === label(value))),
+      write: (value) => (value === ALL_CLASSES ? "all" : String(value)),
+    },
+    map: {
+      read: (value) => value.split(",").flatMap(trajectory).slice(0, MOST_TRAJECTORIES),
+      write: (map) =>
+        map.map((each) => [id.write(each.image), each.shift, each.label ?? ""].join("~")).join(),
+    },
+    stride: oneOf(STRIDES),
+  };
+}
+
+/** With only a few images of each class, the page opens on all of them. */
+const LEAST_IN_CLASS = 16;
+
+export function compassState(store: Store, pool: Pool): Own<CompassState> {
+  const first = pool.labels?.[0] ?? ALL_CLASSES;
+  const enough = (pool.labels ?? []).filter((label) => label === first).length >= LEAST_IN_CLASS;
+  const initial: CompassState = {
+    sorted: UNSORTED,
+    calibrated: null,
+    saved: null,
+    level: "scene",
+    class: enough ? first : ALL_CLASSES,
+    map: [],
+    stride: "1",
+  };
+  return ownState(store, "compass", initial, codecs(pool));
+}

@@ -1,0 +1,250 @@
+"""The Compass on the example's generator: from sorting pictures to an analysed direction."""
+
+import json
+
+import numpy as np
+import pytest
+import torch
+from playwright.sync_api import expect
+from sklearn.svm import SVC
+
+from browser.creating import (
+    EXAMPLE,
+    build,
+    canvases,
+    choose_file,
+    drag,
+    export,
+    extremes,
+    grey_levels,
+    ids_in,
+    landscapes,
+    latents,
+    record,
+    slider,
+    sorting,
+    tile,
+)
+from studies import RANDOM, direction
+from walkatlas import load_generator
+
+STEPS = torch.arange(-3.0, 4)
+
+
+@pytest.fixture(scope="module")
+def scenes(tmp_path_factory):
+    return build(tmp_path_factory.mktemp("scenes"), landscapes(), RANDOM)
+
+
+@pytest.fixture(scope="module")
+def network():
+    return load_generator(EXAMPLE / "generator.safetensors")
+
+
+@pytest.fixture
+def compass(visit, scenes):
+    """Opens the page in a browser profile of its own, since it stores directions."""
+    return lambda fragment="#page=compass": visit(scenes, fragment, accept_downloads=True)
+
+
+@pytest.fixture
+def calibrated(compass, scenes):
+    reader = compass(sorting(*extremes(scenes, "snow")))
+    reader.press("Calibrate")
+    return reader
+
+
+def paused(network, ws, layer):
+    return network.advance(network.controls(ws), stop=network.layers.index(layer) + 1)
+
+
+def points(network, ids, space):
+    ws = latents(network, ids, 0.9)
+    return (ws[:, 0] if space == "w" else paused(network, ws, space).x.flatten(1)).numpy()
+
+
+def walked(network, id, saved, steps):
+    """The frames of a saved direction's walk from one image."""
+    ws, offsets = (
+        latents(network, [id] * len(steps), 0.9),
+        steps[:, None] * saved["sigma"] * torch.tensor(saved["vector"]),
+    )
+    if saved["space"] == "w":
+        return grey_levels(network.synthesize(ws + offsets[:, None]))
+    carry = paused(network, ws, saved["space"])
+    return grey_levels(network.advance(network.controls(ws), carry._replace(x=carry.x + offsets.view_as(carry.x))).x)
+
+
+def test_sorted_snow_becomes_a_direction_that_snow_leads(compass, scenes, network, tmp_path):
+    bare, snowy = extremes(scenes, "snow")
+    reader = compass()
+    for id in snowy:
+        drag(reader, tile(reader, id), "right")
+    for id in bare:
+        tile(reader, id).focus()
+        reader.type("l")
+    assert (ids_in(reader, ".left"), ids_in(reader, ".right")) == (bare, snowy)
+    reader.press("Calibrate")
+    expect(reader.page.locator(".correlations li.rising").first).to_contain_text("snow")
+    start = ids_in(reader, ".pool")[40]
+    drag(reader, tile(reader, start), "map")
+
+    entries = ""
+    for level in ("Scene", "Detail"):
+        reader.press(f"{level} level")
+        saved = json.loads((file := export(reader, level, tmp_path)).read_text())
+        frames = canvases(reader, ".trajectory")
+        assert np.abs(frames - walked(network, start, saved, STEPS)).max() <= 2
+        assert np.abs(frames[0] - frames[-1]).mean() > 1
+        entries += direction(level, "file", path=file.name)
+
+    site = build(tmp_path, landscapes(pool=0, live=False), entries)
+    scene, detail = site.direction("Scene"), site.direction("Detail")
+    assert site.attributes[scene["lead"]] == "snow"
+    assert site.effects("Scene")["snow"] > 0.5
+    assert (scene["space"], detail["space"]) == ("w", record(scenes, "compass")["levels"]["detail"]["space"])
+    assert np.ptp(site.scores("Detail"), axis=1).max() > 0.01
+
+
+@pytest.mark.parametrize("level", ["scene", "detail"])
+def test_calibration_agrees_with_scikit_learn(compass, scenes, network, tmp_path, level):
+    ids, reader = record(scenes, "compass")["ids"], compass()
+    bare, snowy = extremes(scenes, "snow")
+    # The last has more images than W has dimensions, sorted by nothing, so that no plane separates them.
+    for left, right in [(bare, snowy), (bare[:1], snowy[:1]), (bare[:2], snowy), (ids[:50], ids[50:])]:
+        reader.page.evaluate("to => { location.hash = to }", sorting(left, right, f"compass.level={level}"))
+        reader.settle()
+        reader.press("Calibrate")
+        saved = json.loads(export(reader, "Any", tmp_path).read_text())
+        space, vector = saved["space"], np.array(saved["vector"])
+        svm = SVC(kernel="linear", C=1).fit(points(network, left + right, space), [0] * len(left) + [1] * len(right))
+        assert vector @ svm.coef_[0] / np.linalg.norm(svm.coef_) > 0.99
+
+
+def test_the_pool_is_ranked_with_suggestions_and_correlations(calibrated, scenes, network, tmp_path):
+    saved = json.loads(export(calibrated, "Snow", tmp_path).read_text())
+    pool, ranked = record(scenes, "compass"), ids_in(calibrated, ".pool")
+    along = points(network, ranked, "w") @ saved["vector"]
+    assert sorted(ranked) == sorted(pool["ids"])
+    assert np.diff(along).min() > -0.03 * saved["sigma"]
+    assert saved["sigma"] == pytest.approx(along.std(), rel=0.01)
+    assert tile(calibrated, ranked[0]).bounding_box()["x"] < tile(calibrated, ranked[-1]).bounding_box()["x"]
+
+    bare, snowy = extremes(scenes, "snow")
+    svm = SVC(kernel="linear").fit(points(network, bare + snowy, "w"), [0] * 8 + [1] * 8)
+    others = np.array([id for id in ranked if id not in bare + snowy])
+    nearest = others[np.argsort(np.abs(svm.decision_function(points(network, others, "w"))))]
+    suggested = ids_in(calibrated, ".reading")
+    assert len(suggested) == 6
+    assert set(suggested) <= set(nearest[:8])
+    tile(calibrated, suggested[0], ".reading").hover()
+    calibrated.press("Sort to the right (R)")
+    assert ids_in(calibrated, ".right") == [*snowy, suggested[0]]
+    assert suggested[0] not in ids_in(calibrated, ".reading")
+
+    snow = scenes.column(pool["scores"])[[pool["ids"].index(id) for id in ranked], scenes.attributes.index("snow")]
+    shown = float(calibrated.page.locator(".correlations b").first.inner_text())
+    assert shown == pytest.approx(np.corrcoef(along, snow)[0, 1], abs=0.015)
+
+
+def test_sorting_can_be_undone_and_needs_no_mouse(compass):
+    reader = compass()
+    first, second, third = ids_in(reader, ".pool")[:3]
+    expect(reader.page.get_by_role("button", name="Calibrate")).to_be_disabled()
+    reader.page.get_by_role("button", name="About this study").focus()
+    for _ in range(3):
+        if not reader.page.locator(".tile:focus").count():
+            reader.type("Tab")
+    reader.type("l", "ArrowDown", "r", "ArrowDown", "l", "r")
+    assert (ids_in(reader, ".left"), ids_in(reader, ".right")) == ([first], [second, third])
+    reader.type("Delete")
+    drag(reader, tile(reader, first, ".left"), "right")
+    drag(reader, tile(reader, second, ".right"), "pool")
+    drag(reader, tile(reader, third), "left", release=False)
+    reader.type("Escape")
+    reader.mouse.up()
+    assert (ids_in(reader, ".left"), ids_in(reader, ".right")) == ([], [first])
+    reader.press("Start again")
+    assert not [key for key in reader.state if key.startswith("compass.")]
+
+
+def test_trajectories_go_further_and_return_from_a_link(calibrated, compass, network, tmp_path):
+    saved = json.loads(export(calibrated, "Snow", tmp_path).read_text())
+    first = ids_in(calibrated, ".pool")[3]
+    tile(calibrated, first).focus()
+    calibrated.type("Enter")
+    calibrated.press("Go further right")
+    calibrated.type("Enter")
+    calibrated.press("0.5σ")
+    calibrated.press("Pick one for me")
+    frames = canvases(calibrated, ".trajectory")
+    assert len(frames) == 14
+    assert np.abs(frames[:7] - walked(network, first, saved, (STEPS + 2) / 2)).max() <= 2
+    again = compass(calibrated.page.evaluate("location.hash"))
+    np.testing.assert_array_equal(canvases(again, ".trajectory"), frames)
+    again.page.get_by_role("button", name="Remove").first.click()
+    again.settle()
+    np.testing.assert_array_equal(canvases(again, ".trajectory"), frames[7:])
+
+
+def test_saved_directions_last_travel_as_files_and_become_sliders(calibrated, compass, tmp_path):
+    name, ranked = '<img src=x> "Winter", ~1', ids_in(calibrated, ".pool")
+    file = export(calibrated, name, tmp_path)
+    calibrated.press("Save")
+    calibrated.press("Save")
+    calibrated.press("Detail level")
+    calibrated.press("Save")
+    calibrated.press("Start again")
+    calibrated.page.reload()
+    calibrated.settle()
+    assert calibrated.page.locator(".saved b").all_inner_texts() == [name, f"{name} 2"]
+    calibrated.press(f"Open {name}")
+    assert ids_in(calibrated, ".pool") == ranked
+    calibrated.press(f"Delete {name} 2")
+    assert calibrated.page.locator(".saved b").all_inner_texts() == [name]
+
+    other = compass(calibrated.page.evaluate("location.hash"))
+    expect(other.page.locator(".message")).to_contain_text("no saved direction")
+    choose_file(other, file)
+    expect(other.page.locator(".correlations")).to_be_visible()
+    assert ids_in(other, ".pool") == ranked
+    other.page.locator("header.bar").get_by_text("Sliders", exact=True).click()
+    other.choose("Add a direction", f"{name} (yours)")
+    slider(other, f"{name} (yours)").press("End")
+    other.settle()
+    original, result = canvases(other, ".mixer")
+    assert np.abs(result - original).mean() > 1
+
+
+def test_a_damaged_or_foreign_file_gives_a_message(calibrated, tmp_path):
+    text = export(calibrated, "Snow", tmp_path).read_text()
+    saved = json.loads(text)
+    faults = [
+        (text[:200], "is damaged, or is not a direction"),
+        ("null", "is damaged, or is not a direction"),
+        (json.dumps(saved | {"generator": "0" * 16}), "another generator"),
+        (json.dumps(saved | {"version": 2}), "another version"),
+        (json.dumps(saved | {"space": "b64.conv0"}), "does not offer"),
+        (json.dumps(saved | {"vector": saved["vector"][1:]}), "is damaged"),
+        (json.dumps(saved | {"vector": [None, *saved["vector"][1:]]}), "is damaged"),
+        (json.dumps(saved | {"sigma": "1"}), "is damaged"),
+    ]
+    for number, (content, words) in enumerate(faults):
+        (path := tmp_path / f"{number}.json").write_text(content)
+        choose_file(calibrated, path)
+        expect(calibrated.page.locator(".message.problem")).to_contain_text(path.name)
+        assert words in calibrated.page.locator(".message").inner_text()
+    assert calibrated.page.locator(".saved li").count() == 0
+
+
+def test_a_full_storage_gives_a_message(calibrated):
+    calibrated.page.evaluate("() => { Storage.prototype.setItem = () => { throw new DOMException('full') } }")
+    calibrated.press("Save")
+    expect(calibrated.page.locator(".message.problem")).to_contain_text("storage is full")
+
+
+def test_nonsense_in_a_link_is_ignored(compass):
+    reader = compass(sorting([0, 0, 999], [0, 1], "compass.calibrated=0~&compass.map=x~y,,&compass.class=7"))
+    assert (ids_in(reader, ".left"), ids_in(reader, ".right")) == ([0], [1])
+    assert len(ids_in(reader, ".pool")) == 96
+    expect(reader.page.locator(".reading")).to_be_hidden()

@@ -1,0 +1,78 @@
+"""Files from the Compass in the builder."""
+
+import json
+
+import numpy as np
+import pytest
+
+from studies import direction, run, unit
+from stylegan import BRIGHTNESS, GENERATOR, SIZE, tiny
+from walkatlas import load_generator
+from walkatlas.checkpoints import save_generator
+from walkatlas.directions.saved import generator_identity
+
+ENTRY = direction("Mine", "file", path="mine.json")
+IDENTITIES = {
+    "biggan_G_ema.pth": "969b535a0a09f57e",
+    "genforce_pggan.pth": "068d698d8d600eac",
+    "rosinality.pt": "0a2af4958417be55",
+    "stylegan2_ada.pkl": "49bb5a38932a77d8",
+    "stylegan3_r.pkl": "0800f5e8f56c5f3b",
+    "tf_stylegan1.pkl": "4a50f68e2ce24c59",
+}
+
+
+def save(study, network, **changes):
+    about = {"format": "walkatlas direction", "version": 1, "name": "Mine", "generator": generator_identity(network)}
+    content = about | {"space": "w", "sigma": 1, "vector": [1] + [0] * (SIZE - 1)} | changes
+    (study.path / "mine.json").write_text(json.dumps(content, indent=1), "utf-8-sig")
+
+
+def test_a_direction_in_a_layer_is_walked_there(study):
+    vector = unit(np.random.RandomState(0).randn(6 * 4 * 4))
+    save(study, tiny(study), space="b4.conv1", vector=vector.tolist())
+    np.testing.assert_allclose(study.vectors(ENTRY, GENERATOR, BRIGHTNESS)["Mine"], vector)
+    assert study.site.direction("Mine")["space"] == "b4.conv1"
+    assert "Compass" in study.site.direction("Mine")["origin"]
+    assert "Compass direction" in run("inspect", study.path / "mine.json").output
+
+
+def test_another_generator_of_the_same_shape_refuses_it(study):
+    network = tiny(study)
+    save(study, network)
+    network.convs[2].weight[0, 0, 0, 0] += 0.01
+    save_generator(network, study.path / "tiny.safetensors")
+    assert "mine.json was made with another generator" in study.refusal(ENTRY, GENERATOR, BRIGHTNESS)
+
+
+@pytest.mark.parametrize(
+    ("changes", "words"),
+    [
+        ({"version": 2}, "version 2"),
+        ({"format": "other"}, "not a direction from the Compass (format"),
+        ({"vector": [None] * SIZE}, "(vector"),
+        ({"vector": [float("nan")] * SIZE}, "(vector"),
+        ({"vector": [1, 0]}, "has 8 dimensions here"),
+        ({"vector": [0] * SIZE}, "all zeros"),
+        ({"generator": ""}, "(generator"),
+        ({"space": "b9"}, 'no space or layer "b9"'),
+    ],
+)
+def test_a_damaged_file_is_refused(study, changes, words):
+    save(study, tiny(study), **changes)
+    assert words in study.refusal(ENTRY, GENERATOR, BRIGHTNESS)
+
+
+def test_a_truncated_file_is_refused(study):
+    save(study, tiny(study))
+    (study.path / "mine.json").write_bytes((study.path / "mine.json").read_bytes()[:90])
+    assert "mine.json is damaged" in study.refusal(ENTRY, GENERATOR, BRIGHTNESS)
+
+
+@pytest.mark.parametrize("name", IDENTITIES)
+def test_identities_never_change(shared, tmp_path, name):
+    """Readers' files hold these. A change to how an architecture stores its weights must keep them."""
+    network = load_generator(shared / "checkpoints" / name)
+    save_generator(network, tmp_path / "copy.safetensors")
+    assert generator_identity(network) == IDENTITIES[name]
+    assert generator_identity(load_generator(tmp_path / "copy.safetensors")) == IDENTITIES[name]
