@@ -2,6 +2,7 @@
 
 import csv
 import io
+from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from pathlib import Path
@@ -106,12 +107,14 @@ def _grids(path: Path) -> Iterator[tuple[list[Row], bool]]:
 
 def read_table(path: Path, wanted: Sequence[str]) -> Table:
     """The table whose header holds most of the `wanted` names. That finds the sheet, the separator and the row."""
-    names, best, table = set(map(fold, wanted)), (0, 0), None
+    names, best, table = set(map(fold, wanted)), (0, 0.0, 0), None
     for grid, usual_point in _grids(path):
         rows = [row for row in grid if any(row.cells)]
+        widths = Counter(len(row.cells) for row in rows)
         for at, (_, cells) in enumerate(rows[:HEADER_WITHIN]):
-            merit = (len(names & set(map(fold, cells))), sum(map(bool, cells)))
-            if merit[1] > 1 and merit > best:
+            # A title may hold a wanted word too, but few rows are as wide as it, or fewer of its cells are filled.
+            merit = (len(names & set(map(fold, cells))), widths[len(cells)] / len(rows), sum(map(bool, cells)))
+            if merit[2] > 1 and merit > best:
                 best, table = merit, Table(path, cells, rows[at + 1 :], usual_point)
     if table is None:
         raise WalkatlasError(f"{path} has no header row of two or more columns. Name a CSV, TSV or xlsx table.")

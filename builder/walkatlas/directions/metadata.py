@@ -12,7 +12,7 @@ from walkatlas.directions.svm import FIGURES, enough, fit_svm, training_record
 from walkatlas.directions.vectors import make_orthogonal, restrict
 from walkatlas.errors import WalkatlasError
 from walkatlas.photos.album import Photo
-from walkatlas.photos.holdout import LEVEL, p_value, split
+from walkatlas.photos.holdout import LEVEL, p_value, split, too_few
 from walkatlas.render.spaces import Space
 from walkatlas.schema import Folded, Name, Seed
 from walkatlas.study.study import Study
@@ -30,6 +30,10 @@ class Examples(NamedTuple):
     train: np.ndarray
     test: np.ndarray
     blanks: int
+
+    @property
+    def too_few(self) -> bool:
+        return too_few(self.labels[self.test], self.groups[self.test])
 
 
 def _photos(study: Study) -> "Photos":
@@ -81,8 +85,8 @@ class Metadata(Method):
             f'A linear SVM in {describe(space)} between {high:,} photos that are high in "{self.column_name}" and '
             f"{len(examples.rows) - high:,} that are low; {examples.blanks:,} blank and left out. "
             f"Held-out F1 {result['figures'][2]:.2f}{', no better than chance' * _is_chance(result)}."
-            + " The photos and the table are synthetic."
-            * photos.settings.synthetic
+            + " Too few areas or photos are held out for any result to beat chance." * examples.too_few
+            + " The photos and the table are synthetic." * photos.settings.synthetic
         )
         study.renderer.reporter.say(f"{self.name}: {origin}")
         vector = result["vector"]
@@ -107,6 +111,8 @@ class Metadata(Method):
             "blanks": examples.blanks,
             "held_out": int(examples.test.sum()),
             "held_out_areas": len(np.unique(examples.groups[examples.test])),
+            "too_few": examples.too_few,
+            "flipped": self.flip,
             "results": [
                 dict(zip(FIGURES, result["figures"].tolist(), strict=True))
                 | {"p": float(result["p"]), "chance": _is_chance(result)}

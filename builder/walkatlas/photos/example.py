@@ -11,16 +11,16 @@ from walkatlas.landscapes.factors import FACTORS, factors, sample_codes
 from walkatlas.landscapes.renderer import render
 from walkatlas.render.measures import to_bytes
 
-AREAS, PER_AREA = 160, 3
+AREAS, PER_AREA = 240, 2
 FENCED = 16
 """Further pictures, taken through a fence, for the filter to drop."""
 EXAMPLES = 8
 NEIGHBOURLY = 0.95
 """The share of a picture's variance that it has in common with its area."""
-INDICES = {"Income": {"lushness": 1.0}, "Health": {"fog": -1.0, "daylight": 0.6}, "Education": {"sunset": 1.0}}
+INDICES = {"Income": {"lushness": 1.0}, "Health": {"daylight": 1.0, "fog": -0.8}, "Education": {"sunset": 1.0}}
 """Each index is this sum of its area's factors, with a little noise."""
 NOISE = 0.03
-BLANKS = 5
+BLANKS = 6
 
 
 def _jpeg(pixels: np.ndarray) -> bytes:

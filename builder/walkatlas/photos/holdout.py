@@ -1,5 +1,7 @@
 """Testing a separation of photos on a balanced fifth that shares no area with the rest."""
 
+import math
+
 import numpy as np
 
 from walkatlas.errors import WalkatlasError
@@ -32,6 +34,12 @@ def split(labels: np.ndarray, groups: np.ndarray, seed: int) -> tuple[np.ndarray
     for side in (0, 1):
         test[random.choice(np.flatnonzero(held & (labels == side)), int(taken.min()), replace=False)] = True
     return ~held, test
+
+
+def too_few(labels: np.ndarray, groups: np.ndarray) -> bool:
+    """Whether these test photos [N] lie in so few areas that even a perfect ranking could be chance."""
+    high, low = (len(np.unique(groups[labels == side])) for side in (1, 0))
+    return math.comb(high + low, high) * LEVEL <= 1
 
 
 def p_value(margins: np.ndarray, labels: np.ndarray, groups: np.ndarray) -> float:

@@ -16,6 +16,8 @@ export function notes(study: Study, direction: Direction, attributes: Effects, f
       lead !== null &&
       target !== lead &&
       `Its target is ${attributeName(study, target)}, but ${attributeName(study, lead)} moves most (${signed(attributes.effect[lead])}).`,
+    training?.chance &&
+      "On held-out photos it does no better than chance, so these walks say nothing of the table.",
     training?.circular && "Trained on the scorer that judges it here, which flatters it.",
     worst >= MANY_OUTSIDE &&
       `At ${stepName(direction, outside.lastIndexOf(worst))}, ${percent(worst)} of walks have left the population.`,

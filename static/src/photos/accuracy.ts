@@ -1,0 +1,66 @@
+// The paper's Table 1: how well each dimension can be predicted from each inversion's codes.
+
+import type { Study } from "../data/study";
+import { el, setVariables } from "../ui/dom";
+import { counted, fixed, whole } from "../ui/words";
+import { caption, chanceMark, heads, listed, paragraph, ruled, section } from "./parts";
+import type { Dimension, Photos } from "./record";
+
+function rows(study: Study, { inversions, counts }: Photos, dimension: Dimension): HTMLElement {
+  const { high, low, held_out, held_out_areas, results } = dimension;
+  const areas = counts.areas === null ? "" : ` in ${counted(held_out_areas, "area")}`;
+  const name = el(
+    "th",
+    { scope: "rowgroup", rowspan: results.length },
+    study.directions[dimension.direction].name,
+    el("small", {}, `${whole(high)} high, ${whole(low)} low`),
+    el("small", {}, `tested on ${whole(held_out)}${areas}`),
+    dimension.too_few && el("small.chance", {}, "too few to beat chance"),
+  );
+  return el(
+    "tbody",
+    {},
+    ...results.map(({ precision, recall, f1, chance }, at) => {
+      const bar = el("span.share", { "aria-hidden": "true" });
+      setVariables(bar, { share: f1 });
+      return el(
+        at === dimension.inversion ? "tr.used" : "tr",
+        {},
+        at === 0 && name,
+        el("td", {}, inversions[at].name),
+        ...[precision, recall, f1].map((value) => el("td.number", {}, fixed(value, 3))),
+        el("td", {}, chance ? chanceMark() : bar),
+      );
+    }),
+  );
+}
+
+export function accuracy(study: Study, photos: Photos): HTMLElement {
+  const { dimensions, counts, inversions } = photos;
+  const orthogonal = dimensions
+    .filter((each) => each.orthogonal)
+    .map((each) => study.directions[each.direction].name);
+  const head = heads("Dimension", "Inversion method", "Precision", "Recall", "F1", "Against chance");
+  for (const cell of [...head.querySelectorAll("th")].slice(2, 5)) cell.classList.add("number");
+  return section(
+    "How well a photo predicts the table",
+    paragraph(
+      "The two sides are the top and bottom 20% of a column, or its two values. A fifth of them, as many high as low, is held out for the test",
+      counts.areas === null
+        ? ". "
+        : ", in whole areas, so that no tested photo has a neighbour in training. ",
+      orthogonal.length > 0 && `${listed(orthogonal)} were made mutually orthogonal after the test.`,
+    ),
+    el(
+      "figure",
+      { "data-table": "accuracy" },
+      ruled(head, ...dimensions.map((dimension) => rows(study, photos, dimension))),
+      caption(
+        "Precision, recall and F1 on the held-out photos.",
+        "Guessing gives about 0.5, where each bar is notched. ",
+        inversions.length > 1 && "The method in bold gave the direction. ",
+        "“No better than chance” means that a rank test could not show, at the 5% level, that the high side scores higher.",
+      ),
+    ),
+  );
+}

@@ -1,0 +1,85 @@
+// How closely each inversion reconstructs the photos.
+
+import type { Study } from "../data/study";
+import { type Child, el, setVariables } from "../ui/dom";
+import { picture } from "../ui/frames";
+import { counted, digitsFor, fixed, percent } from "../ui/words";
+import { caption, heads, listed, paragraph, ruled, section } from "./parts";
+import type { Photos, Spread } from "./record";
+
+const loss = (value: number) => fixed(value, digitsFor(value));
+
+function boxPlot(spread: Spread, most: number): HTMLElement {
+  const [p5, p25, p50, p75, p95] = spread.map((value) => value / most);
+  const label = `From ${loss(spread[0])} to ${loss(spread[4])}, with half between ${loss(spread[1])} and ${loss(spread[3])}`;
+  const plot = el("span.box", { role: "img", "aria-label": label, title: label }, el("i"), el("i"), el("i"));
+  setVariables(plot, { p5, p25, p50, p75, p95 });
+  return plot;
+}
+
+function errorTable({ inversions, baseline, features }: Photos): HTMLElement {
+  const most = Math.max(...inversions.map((each) => each.loss[4])) || 1;
+  const scale = el("span.scale", {}, el("span", {}, "0"), el("span", {}, "loss"), el("span", {}, loss(most)));
+  const head = heads("Inversion method", "Pixel error", "Loss", scale);
+  for (const cell of [...head.querySelectorAll("th")].slice(1, 3)) cell.classList.add("number");
+  const rows = inversions.map((each) =>
+    el(
+      "tr",
+      {},
+      el("th", { scope: "row" }, each.name, el("small", {}, each.origin)),
+      el("td.number", {}, `${fixed(100 * each.pixels[2], 1)}%`),
+      el("td.number", {}, loss(each.loss[2])),
+      el("td", {}, boxPlot(each.loss, most)),
+    ),
+  );
+  return el(
+    "figure",
+    { "data-table": "errors" },
+    ruled(head, el("tbody", {}, ...rows)),
+    caption(
+      "Median errors; lower is closer.",
+      `Boxes hold half the photos, and lines ${percent(0.9)}. Pixel error is the root mean square, as a share of the range from black to white. `,
+      `The loss compares pixels${features ? ` and the early features of ${features}` : " alone"}; drawing the mean code for every photo would give ${loss(baseline)}.`,
+    ),
+  );
+}
+
+function pairs(study: Study, { shown, inversions }: Photos): Child {
+  if (!shown) return null;
+  const names = ["Photo", ...inversions.map(({ name }) => name)];
+  const rows = names.map((name, j) => [
+    el("div.label", {}, name),
+    ...shown.loss.map((losses, photo) =>
+      el(
+        "div",
+        {},
+        picture(study, shown.pictures, photo, j, j ? `Photo ${photo + 1} by ${name}` : `Photo ${photo + 1}`),
+        el("span.tick", {}, j ? `loss ${loss(losses[j - 1])}` : ""),
+      ),
+    ),
+  ]);
+  const grid = el("div.pairs", {}, ...rows.flat());
+  setVariables(grid, { photos: shown.loss.length });
+  return el(
+    "figure.broad",
+    { "data-matrix": "reconstructions" },
+    el("div.scrolls", {}, grid),
+    caption("Photos above their reconstructions.", "The author chose to publish these."),
+  );
+}
+
+export function reconstruction(study: Study, photos: Photos): HTMLElement {
+  const outliers = photos.inversions
+    .filter((each) => each.outliers)
+    .map((each) => `${counted(each.outliers, "photo")} under ${each.name}`);
+  return section(
+    "How closely the photos are reconstructed",
+    paragraph(
+      "A direction can show only what inversion keeps. ",
+      outliers.length > 0 &&
+        `Far worse than the rest: ${listed(outliers)}. That often means that a photo is not cropped and aligned as the generator’s training images were.`,
+    ),
+    errorTable(photos),
+    pairs(study, photos),
+  );
+}
