@@ -7,12 +7,14 @@ from walkatlas.attributes import fold
 
 WORDS = dict.fromkeys(["yes", "y", "true"], 1.0) | dict.fromkeys(["no", "n", "false"], 0.0)
 BLANKS = {"", "na", "n/a", "#n/a", "nan", "null", "-", "–", "—", ".", ".."}
+FAULTS = {"#div/0!", "#value!", "#ref!", "#num!", "#name?", "#null!"}
+"""What a failed formula leaves in a CSV file. In a workbook, the same cell reads as empty."""
 MARKS = {".": ",", ",": "."}
 """Each decimal mark, with the mark for thousands that goes with it."""
 
 
 def is_blank(cell: str) -> bool:
-    return fold(cell) in BLANKS
+    return fold(cell) in BLANKS | FAULTS
 
 
 def readings(cell: str) -> dict[str, float]:

@@ -20,6 +20,7 @@ SEPARATORS = ",;\t|"
 WORKBOOKS = (".xlsx", ".xlsm", ".xlsb", ".xls", ".ods")
 HEADER_WITHIN = 50
 """The header is among this many of the first filled rows."""
+TELLING_ROWS = 200
 
 
 class Row(NamedTuple):
@@ -50,8 +51,8 @@ class Table:
     def numbers(self, name: str, rows: Sequence[Row], decimal: str | None = None, ranked: bool = False) -> np.ndarray:
         """The column's values [len(rows)], NaN where blank.
 
-        A cell such as 1,234 is read as the rest of its column is written. If nothing there tells, it is refused,
-        unless the values will only be `ranked` and both readings rank them alike.
+        A cell such as 1,234 is read as the rest of its column, or else of the table, is written. If nothing tells,
+        it is refused, unless the values will only be `ranked` and both readings rank them alike.
         """
         at = self.column(name)
         values, doubtful, told = {mark: np.full(len(rows), np.nan) for mark in MARKS}, [], set()
@@ -67,6 +68,9 @@ class Table:
             doubtful += [(line, cells[at])] if len(set(found.values())) > 1 else []
             for mark, column in values.items():
                 column[place] = found.get(mark, next(iter(found.values())))
+        if doubtful and not told:
+            others = (readings(cell) for row in self.rows[:TELLING_ROWS] for cell in row.cells)
+            told = {mark for found in others if len(found) == 1 for mark in found}
         if decimal or len(told) == 1:
             return values[decimal or told.pop()]
         first, second = (np.unique(column, return_inverse=True)[1] for column in values.values())

@@ -1,0 +1,36 @@
+"""`walkatlas init --example photos`."""
+
+import pytest
+
+import walkatlas
+from inversion.albums import photos_record
+from studies import run
+from walkatlas.photos.example import AREAS, FENCED, INDICES, PER_AREA
+
+
+@pytest.fixture(scope="module")
+def folder(tmp_path_factory):
+    folder = tmp_path_factory.mktemp("photos") / "study"
+    assert run("init", folder, "--example", "photos").exit_code == 0
+    return folder
+
+
+def test_it_is_labelled_as_synthetic_and_passes_every_check(folder):
+    assert all("synthetic" in (folder / name).read_text().lower() for name in ("areas.csv", "places.csv"))
+    assert f"Photos to invert:  {AREAS * PER_AREA + FENCED}," in run("build", folder, "--dry-run").output
+
+
+@pytest.mark.slow
+def test_each_real_index_has_its_visual_correlates_and_the_shuffled_one_is_chance(folder):
+    site = walkatlas.open_site(walkatlas.build(folder, quiet=True))
+    record = photos_record(site)
+    assert record["synthetic"] and record["counts"]["kept"] == AREAS * PER_AREA
+    assert all(each["loss"][2] < 0.3 * record["baseline"] for each in record["inversions"])
+    results = {site.directions[each["direction"]]: each["results"] for each in record["dimensions"]}
+    assert [row["chance"] for row in results["Shuffled"]] == [True] * 3
+    for name, weights in INDICES.items():
+        assert [row["f1"] > 0.8 and not row["chance"] for row in results[name]] == [True] * 3
+        # Trees come with lushness in this generator.
+        effects = {attribute: effect for attribute, effect in site.effects(name).items() if attribute != "trees"}
+        assert set(sorted(effects, key=lambda attribute: -abs(effects[attribute]))[: len(weights)]) == set(weights)
+        assert all(effects[factor] * weight > 0.1 for factor, weight in weights.items())
