@@ -127,11 +127,12 @@ def test_curves_are_drawn_and_flagged_in_the_attribute_view(visit, planted):
 
 def test_a_brush_is_told_apart_on_every_page_that_shows_it(visit, planted):
     reader, fits = visit(planted, "#held=Attribute_3&only=1"), planted.fits("Direction 0")
+    reader.drag("regression", (-0.5, 0.3), (0.1, 1.02))
     reader.drag("regression", (0.5, 0.6), (1.2, 1.02))
     gaps = planted.set_apart(inside(reader.box("fits"), fits.effect[:, 3], fits.r2[:, 3]))
     wanted = [f"{name.replace('_', ' ')} {written(gap, '+')}" for name, gap in gaps.items()]
     assert wanted[0].startswith("Attribute 4 +")
-    for page in ("Compare", "One code", "Bias", "Explain", "Explore", "Curves"):
+    for page in ("Explore", "Compare", "One code", "Bias", "Explain", "Curves"):
         reader.press(page)
         assert reader.texts(".apart .body > p b") == wanted[:3]
     reader.press("All")

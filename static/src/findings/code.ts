@@ -31,7 +31,7 @@ function summary(study: Study, walk: number, resisted: number[], overall: number
   return [
     `${codeName(study, walk)} resists `,
     ...(names.length ? listed(names) : ["no direction"]),
-    `. Over all, it responds ${percent(overall)} as much as the average code.`,
+    `. Overall, it responds ${percent(overall)} as much as the average code.`,
   ];
 }
 
@@ -84,7 +84,7 @@ function alongEach({ study, store }: Context, overview: Overview, cells: Respons
   return [
     headline(...summary(study, walk, resisted, cells.overall_response(walk))),
     prose(
-      `One code along every direction, least response first. It resists a direction when its effect on the subject is under ${percent(overview.resists)} of the mean effect, which the tick marks. Click a row to open it in the four views.`,
+      `One code along every direction, least response first. It resists a direction when its effect on the subject is under ${percent(overview.resists)} of the mean effect; the tick marks that mean. Click a row to open it in the four views.`,
     ),
     el("div.alongs", {}, ...rows.map(row)),
   ];

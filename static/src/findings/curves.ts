@@ -45,7 +45,7 @@ function summary(study: Study, bent: Overview["bent"]): Child[] {
   return [
     "Along ",
     directionMention(study, direction),
-    ", ",
+    ", the score for ",
     el("b", {}, attributeName(study, attribute)),
     ` ${SHAPES[shape]}, which its slope hides.`,
     rest.length > 0 &&

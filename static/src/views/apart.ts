@@ -13,16 +13,26 @@ const NAMED = 3;
 function contrast(study: Study, starts: Float32Array) {
   const rows = study.names.map((_, k) => rowOf(starts, study.names.length, k));
   const totals = rows.map((row) => row.reduce((sum, score) => sum + score, 0));
-  return (walks: Uint32Array) =>
-    rows
-      .map((row, attribute) => {
-        let sum = 0;
-        for (let i = 0; i < walks.length; i++) sum += row[walks[i]];
-        const { sd } = study.attributes[attribute];
-        const gap = sum / walks.length - (totals[attribute] - sum) / (row.length - walks.length);
+  const { count } = study.walks;
+  const sums = new Float64Array(rows.length);
+  let before = new Int8Array(count);
+  return (walks: Uint32Array) => {
+    // Few walks come or go in one frame of a drag, so only theirs are added or taken away.
+    const now = new Int8Array(count);
+    for (let i = 0; i < walks.length; i++) now[walks[i]] = 1;
+    for (let walk = 0; walk < count; walk++) {
+      const sign = now[walk] - before[walk];
+      if (sign) for (let k = 0; k < rows.length; k++) sums[k] += sign * rows[k][walk];
+    }
+    before = now;
+    return study.attributes
+      .map(({ sd }, attribute) => {
+        const gap =
+          sums[attribute] / walks.length - (totals[attribute] - sums[attribute]) / (count - walks.length);
         return { attribute, gap: sd ? gap / sd : 0 };
       })
       .sort((a, b) => Math.abs(b.gap) - Math.abs(a.gap));
+  };
 }
 
 /** The starting attributes that set the selected walks apart. */

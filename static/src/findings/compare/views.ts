@@ -1,11 +1,12 @@
 import { mountDrawing, mountViews } from "../../explorer";
 import { sceneLoader, sceneMaker, sceneNeeds } from "../../state/scene";
-import { el } from "../../ui/dom";
+import { el, setText } from "../../ui/dom";
 import { apart } from "../../views/apart";
 import { images } from "../../views/images";
 import { projection } from "../../views/projection";
 import { regression } from "../../views/regression";
 import type { Context } from "../../views/view";
+import { directionName } from "../words";
 import type { Sides } from "./pair";
 
 /** Both sides' views round `middle`, with one scale, one selection of fits and one chosen walk. */
@@ -27,6 +28,12 @@ export function mountPair(
       const draws = sides.map((side, i) =>
         mountViews(holders[i], side, [regression, projection, images], redraw),
       );
+      for (const [i, { store, signal }] of sides.entries()) {
+        for (const heading of holders[i].querySelectorAll(".panel > header h3")) {
+          const whose = heading.appendChild(el("span.whose"));
+          store.watch(({ direction }) => setText(whose, directionName(study, direction)), signal);
+        }
+      }
       const drawApart = mountViews(grid, context, [apart], redraw);
       return (loaded, palette) => {
         const scenes = sides.map(({ store }, i) => makers[i](store.state, loaded[i], palette));

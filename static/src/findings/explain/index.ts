@@ -5,7 +5,7 @@ import type { Context } from "../../views/view";
 import { directionHeading, headline, live, mountArticle, prose } from "../article";
 import { choice } from "../choices";
 import { openingOn } from "../lens";
-import { loadAcross, loadFindings, loadOverview } from "../records";
+import { type Explanation, loadAcross, loadFindings, loadOverview } from "../records";
 import { directionMention } from "../words";
 import { modelSections } from "./models";
 import { ruleList, ruleWords } from "./rules";
@@ -13,16 +13,19 @@ import { ruleList, ruleWords } from "./rules";
 /** How many of the study's rules head the page. The others are listed under their direction and attribute. */
 const HEADING = 4;
 
+const isExplained = ({ linear, additive, tree }: Explanation) =>
+  [linear, additive, additive.interaction, tree].some((model) => model?.found);
+
 async function attributeChips({ study, store }: Context, direction: number): Promise<Child[]> {
   const { explanations } = await loadFindings(study, direction);
-  const chips = explanations.map(({ attribute, linear, additive, tree }) =>
+  const chips = explanations.map((each) =>
     el(
       "button",
       {
-        ...choice(store, { held: attribute }),
-        class: ![linear, additive, additive.interaction, tree].some((model) => model?.found) && "unexplained",
+        ...choice(store, { held: each.attribute }),
+        class: !isExplained(each) && "unexplained",
       },
-      attributeName(study, attribute),
+      attributeName(study, each.attribute),
     ),
   );
   return [chips.length > 0 && el("div.chips.attributes", {}, "Its effect on", ...chips)];
@@ -61,11 +64,13 @@ async function explanation(
 export async function mountExplain(host: HTMLElement, tools: HTMLElement, site: Context) {
   const { study } = site;
   const { rules } = await loadOverview(study);
-  const context = openingOn(site, rules);
-  const { held_out } = await loadFindings(study, context.store.state.direction);
+  const { direction } = site.store.state;
+  const { held_out, explanations } = await loadFindings(study, direction);
+  const modelled = explanations.filter(isExplained).map(({ attribute }) => ({ direction, attribute }));
+  const context = openingOn(site, [...rules, ...modelled]);
   const heading = rules.slice(0, HEADING);
   const none = held_out
-    ? "No rule holds: no way of starting surely decides whether a walk trends."
+    ? "No rule was found for which walks trend and which do not."
     : `${counted(study.walks.count, "walk")} ${study.walks.count === 1 ? "is" : "are"} too few to explain.`;
   mountArticle(host, tools, context, [
     rules.length

@@ -121,7 +121,7 @@ export function modelSections(
         `With the interaction of ${interaction.attributes.map((k) => attributeName(study, k)).join(" and ")}`,
         interaction,
         () => interactionChart(context, interaction, unit),
-        " beyond the additive model",
+        additive.found ? " beyond the additive model" : "",
       ),
     modelSection("Linear model", linear, weights),
   ];
