@@ -20,7 +20,8 @@ CPU = torch.device("cpu")
 CHECKPOINTS = """biggan_G_ema.pth genforce_pggan.pth genforce_stylegan.pth genforce_stylegan2.pth rosinality.pt
 stylegan2_ada.pkl stylegan2_ada_cond.pkl stylegan3_r.pkl stylegan3_t.pkl stylegan3repo_stylegan2.pkl
 tf_stylegan1.pkl tf_stylegan2.pkl""".split()  # noqa: SIM905
-QUICK = ("stylegan3", "biggan")
+QUICK = ("biggan",)
+"""The browser tests export StyleGAN2, with classes and without."""
 LIVE = "live = true"
 
 

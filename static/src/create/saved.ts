@@ -19,9 +19,8 @@ export interface Saved extends Vector {
 }
 
 export function toText(pool: Pool, { name, space, sigma, vector }: Saved): string {
-  const short = (value: number) => Number(value.toPrecision(7));
   const about = { format: FORMAT, version: VERSION, name, generator: pool.generator, space };
-  return `${JSON.stringify({ ...about, sigma: short(sigma), vector: Array.from(vector, short) })}\n`;
+  return `${JSON.stringify({ ...about, sigma, vector: Array.from(vector) })}\n`;
 }
 
 /** Throws the end of a sentence that begins with the file's name. */

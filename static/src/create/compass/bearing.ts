@@ -57,7 +57,8 @@ export function calibrate(points: Points, { left, right }: Sorting): Bearing | n
   const { normal, intercept } = separate(rows, [...left.map(() => -1), ...right.map(() => 1)]);
   const length = Math.sqrt(normal.reduce((sum, value) => sum + value * value, 0));
   if (!(length > 0)) return null;
-  const vector = normal.map((value) => value / length);
+  // Rounded here and not when saved, so that a file is short and reopens to the very same ranking.
+  const vector = normal.map((value) => Math.round((value / length) * 1e7) / 1e7);
   const along = project(points, vector);
   const sigma = centred([...along]).length / Math.sqrt(along.length);
   return { space, vector, sigma, along, boundary: -intercept / length };
