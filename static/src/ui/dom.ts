@@ -33,7 +33,11 @@ export function fill(element: Element, ...children: Child[]): void {
 
 /** Sets text only when it differs, which spares a layout on most frames of a drag. */
 export function setText(element: Element, text: string): void {
-  if (element.textContent !== text) element.textContent = text;
+  const node = element.firstChild;
+  if (element.textContent === text) return;
+  // Changing a text node is cheaper than replacing it, which has styles matched again.
+  if (text && node instanceof Text && !node.nextSibling) node.data = text;
+  else element.textContent = text;
 }
 
 export function setVariables(element: HTMLElement, variables: Record<string, string | number>): void {
