@@ -9,7 +9,7 @@ const LEAST_PIXELS = 5;
 export function enableDragging(host: HTMLElement, { study, pool, put, signal }: Compass): void {
   function begin(down: PointerEvent) {
     const tile = imageOf(down.target);
-    if (!tile || down.button || (down.target as Element).closest("button")) return;
+    if (!tile || down.button) return;
     const image = Number(tile.dataset.image);
     const ghost = el("div.ghost", {}, thumbnail(study, pool, image));
     const gesture = new AbortController();

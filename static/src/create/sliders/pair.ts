@@ -1,6 +1,7 @@
 // The original beside the result: cut from the grid, or drawn by the live generator.
 
 import type { Study } from "../../data/study";
+import { changes } from "../../memo";
 import { el, fill } from "../../ui/dom";
 import { picture } from "../../ui/frames";
 import { imageName } from "../gallery";
@@ -23,6 +24,7 @@ export function gridPair(
   { steps, pictures }: NonNullable<Sliders["grid"]>,
 ): Pair {
   const [original, result] = [el("div"), el("div")];
+  const turned = changes();
   const notch = ([{ extent, notches }, t]: Setting) => Math.round((t / extent + 1) * notches);
   return {
     original,
@@ -30,8 +32,14 @@ export function gridPair(
     show({ code, mix }) {
       const name = imageName(study, record, code);
       const cell = mix.reduce((sum, setting) => sum * steps + notch(setting), 0);
-      fill(original, picture(study, pictures, code, pictures.steps.length >> 1, name));
-      fill(result, picture(study, pictures, code, cell, `${name}, edited`));
+      const edited = picture(study, pictures, code, cell, `${name}, edited`);
+      if (turned(code)) {
+        fill(original, picture(study, pictures, code, pictures.steps.length >> 1, name));
+        fill(result, edited);
+      } else {
+        // The sheet on show is moved to the new cell, since a new image could be blank while it decodes.
+        (result.firstElementChild as HTMLElement).style.cssText = edited.style.cssText;
+      }
     },
   };
 }
