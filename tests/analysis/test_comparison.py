@@ -68,7 +68,7 @@ def test_a_longer_stride_is_no_advantage_at_matched_change():
         scores = 2 * stride * T[None, :, None] * [1, side, side]
         return reach(scores, 0.1 * np.abs(stride * T)[None, :, None], T, np.full(3, 2.0))
 
-    found = match({0: walked(1, 0.3), 1: walked(-3, 0.3), 2: walked(0.4, 0.6), 5: walked(0.1, 0)}, 0, 0.25)
+    found = match({0: walked(1, 0.3), 1: walked(-3, 0.3), 2: walked(0.4, 0.6), 5: walked(0.2, 0)}, 0, 0.25)
     assert (found["change"], found["too_weak"]) == (pytest.approx(0.8), [5])
     rows = [[row["t"], row["side"], *row["changes"][:2], *row["distances"]] for row in found["directions"]]
     same = [0.24 * 2**0.5, 0.8, 0.24, 0.08]

@@ -62,13 +62,14 @@ def match(reaches: dict[int, Reach], subject: int, least: float) -> dict[str, An
     """Compares directions, by position, where each has changed `subject` by the same amount.
 
     That is MATCHED_CHANGE, or less if one falls short: nothing is extrapolated. One that changes the subject by
-    less than `least` is not compared.
+    less than `least`, or would halve that amount for the others, is not compared.
     """
     signs = {
         at: np.sign(each.change[np.abs(each.change[:, subject]).argmax(), subject]) for at, each in reaches.items()
     }
     gains = {at: signs[at] * each.change[:, subject] for at, each in reaches.items()}
-    able = [at for at in reaches if gains[at].max() >= least]
+    needed = max(least, min(MATCHED_CHANGE, max(gain.max() for gain in gains.values())) / 2)
+    able = [at for at in reaches if gains[at].max() >= needed]
     if len(able) < 2:
         return None
     amount = min(MATCHED_CHANGE, *(float(gains[at].max()) for at in able))
