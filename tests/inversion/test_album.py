@@ -1,5 +1,7 @@
 """Reading photos in the shapes and formats that they come in, and filtering them."""
 
+from pathlib import Path
+
 import numpy as np
 import pytest
 from PIL import Image, ImageOps
@@ -22,6 +24,11 @@ def difference(path, expected=PIXELS, framing=FRAMING):
 def test_common_formats(tmp_path, suffix):
     IMAGE.save(tmp_path / f"a.{suffix}")
     assert difference(tmp_path / f"a.{suffix}") < 4
+
+
+def test_heic_as_phones_save_it():
+    """A stored copy of IMAGE, since the library that reads this format cannot write it."""
+    assert difference(Path(__file__).with_name("gradient.heic")) < 4
 
 
 @pytest.mark.parametrize("suffix", ["jpg", "png", "tiff", "webp"])
@@ -75,5 +82,7 @@ def test_a_few_examples_filter_the_folder(study):
     assert (record["counts"]["read"], record["counts"]["kept"]) == (72, 60)
     assert record["curation"] == {"keep": 10, "drop": 4, "accuracy": 1}
     assert {photo.path.name for photo in loaded(study).kept} == set(map(name_of, range(60)))
+    (listing,) = study.cache.glob("dropped/*")
+    assert listing.read_text().split() == sorted(f"junk-{number}.png" for number in range(12))
     both = 'keep = "photos/*"\ndrop = "photos/junk-3.png"'
     assert "photos.keep and photos.drop both hold" in study.refusal(**sections(both))

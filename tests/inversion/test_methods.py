@@ -10,6 +10,7 @@ import transformers
 from PIL import Image
 
 import stylegan
+import walkatlas
 from hub_models import save_classifier
 from inversion.albums import by_name, inversion, loaded, name_of, picture, sections, write_photos
 from studies import GENERATOR, MAPPED
@@ -45,6 +46,29 @@ def test_optimisation_finds_the_true_code_in_z_or_w(study, generator):
     ws = write_photos(study, 12)
     found = latents(study, inversion("A", "optimise", steps=60), generator=generator)
     np.testing.assert_allclose(found.reshape(ws.shape), ws, atol=0.06)
+
+
+def test_a_conditional_generator_without_w_needs_the_photos_class(study):
+    ws = write_photos(study, 4)
+    generator = GENERATOR.replace(":generator", ":labelled") + '\nclass_names = ["a", "b", "c"]'
+    assert "Name exactly one in walks.classes" in study.refusal(**sections("", generator=generator))
+    found = latents(study, inversion("A", "optimise", steps=60), generator=generator, walks='classes = ["c"]')
+    np.testing.assert_allclose(found, ws - 2 * np.eye(6)[0], atol=0.06)
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("file", ["stylegan3_r.pkl", "tf_stylegan1.pkl", "genforce_pggan.pth", "biggan_G_ema.pth"])
+def test_every_architecture_can_be_optimised(study, shared, file):
+    generator = walkatlas.load_generator(path := shared / "checkpoints" / file)
+    z = torch.randn(1, generator.z_dim, generator=torch.Generator().manual_seed(0))
+    pixels = to_bytes(generator.generate(z, 0 if generator.classes else None))[0].numpy()
+    (study.path / "photos").mkdir()
+    Image.fromarray(pixels).save(study.path / "photos/a.png")
+    both = inversion("Few", "optimise", steps=1) + inversion("Many", "optimise", steps=40)
+    walks = "classes = [0]" if generator.classes else ""
+    study.write(**sections("", both, f"checkpoint = '{path}'", scorers=stylegan.BRIGHTNESS, walks=walks))
+    few, many = (each.errors[0, 0] for each in loaded(study).inverted)
+    assert many < 0.8 * few
 
 
 def test_w_plus_reconstructs_what_w_cannot(study):

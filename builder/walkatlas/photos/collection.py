@@ -8,7 +8,9 @@ from typing import TYPE_CHECKING
 import numpy as np
 
 from walkatlas.attributes import fold
+from walkatlas.cache import digest
 from walkatlas.errors import WalkatlasError, warn
+from walkatlas.files import replacing
 from walkatlas.inversion.base import Inversion
 from walkatlas.inversion.bench import Bench
 from walkatlas.photos.album import Album, Photo, read_examples, some
@@ -65,10 +67,15 @@ class Photos:
             return Curated(self.album.photos, None)
         curated = self.curation.curate(self.bench, self.album.photos)
         dropped = sorted(map(self.album.name, set(self.album.photos) - set(curated.kept)))
+        # In the cache, because the study's folder may be read-only and the site must not name a photo.
+        listing = self.bench.renderer.cache.folder / "dropped" / f"{digest(dropped)}.txt"
+        with replacing(listing) as temporary:
+            temporary.write_text("\n".join(dropped), "utf-8", "backslashreplace")
         self.bench.renderer.reporter.say(
-            f"The filter kept {len(curated.kept):,} of {len(self.album.photos):,} photos."
-            + (f" It dropped {some(dropped)}." if dropped else "")
+            f"The filter kept {len(curated.kept):,} of {len(self.album.photos):,} photos. {listing} lists the rest."
         )
+        if unshown := {photo.digest for photo in self.shown} - {photo.digest for photo in curated.kept}:
+            warn(f"The filter dropped {len(unshown)} of photos.show. To show them, add them to photos.keep.")
         return curated
 
     @property
