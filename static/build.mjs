@@ -54,6 +54,7 @@ const parts = readdirSync(join(root, "static/src")).filter((name) =>
   existsSync(join(root, "static/src", name, "main.ts")),
 );
 const later = await Promise.all(parts.map((name) => bundle(`static/src/${name}/main.ts`, `${name}.js`)));
+later.push(await bundle("static/styles/paper.css", "paper.css"));
 for (const { path, text } of [...first, ...later]) {
   if (!process.argv.includes("--check")) {
     mkdirSync(join(path, ".."), { recursive: true });

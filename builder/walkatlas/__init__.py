@@ -8,11 +8,17 @@ from walkatlas.errors import WalkatlasError, WalkatlasWarning
 
 if TYPE_CHECKING:
     from walkatlas.checkpoints import load_generator
+    from walkatlas.from_arrays import Walks, build_from_arrays
     from walkatlas.publish.site import open_site
 
-__all__ = ["WalkatlasError", "WalkatlasWarning", "build", "load_generator", "open_site"]
+__all__ = ["WalkatlasError", "WalkatlasWarning", "Walks", "build", "build_from_arrays", "load_generator", "open_site"]
 
-_HOMES = {"load_generator": "checkpoints", "open_site": "publish.site"}
+_HOMES = {
+    "Walks": "from_arrays",
+    "build_from_arrays": "from_arrays",
+    "load_generator": "checkpoints",
+    "open_site": "publish.site",
+}
 
 
 def __getattr__(name: str) -> Any:

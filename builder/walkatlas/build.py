@@ -1,8 +1,10 @@
 """The build: config → codes → directions → rendered and scored walks → bundle → site."""
 
 import os
+from collections.abc import Mapping
 from contextlib import ExitStack
 from pathlib import Path
+from typing import Any
 
 from walkatlas.errors import file_errors
 
@@ -10,7 +12,7 @@ PathLike = str | os.PathLike[str]
 
 
 def build(
-    dir: PathLike = ".",
+    dir: PathLike | Mapping[str, Any] = ".",
     out: PathLike | None = None,
     *,
     cache: PathLike | None = None,
@@ -21,53 +23,53 @@ def build(
 ) -> Path:
     """Builds the study in `dir`, and returns the site's folder: `out`, by default `dir/public`.
 
-    `batch` is the number of frames rendered at once. With `dry_run`, the study is checked and its frames,
-    time and size are estimated, and no site is written.
+    In place of a folder, `dir` may be a config as a dictionary, whose `python` keys may hold live modules and
+    functions. `batch` is the number of frames rendered at once. With `dry_run`, the study is checked and its
+    frames, time and size are estimated, and no site is written.
     """
     # Imported here, so that `import walkatlas` never waits for torch.
-    from walkatlas import create
     from walkatlas.cache import Cache
-    from walkatlas.config import NAME, Config, load_config
     from walkatlas.devices import choose_device, exact_arithmetic, process_rank
-    from walkatlas.directions.resolve import check_directions
-    from walkatlas.photos.record import publish_photos
-    from walkatlas.pipeline.baseline import walk_baseline
-    from walkatlas.pipeline.describe import begin_bundle
-    from walkatlas.pipeline.estimate import estimate
-    from walkatlas.pipeline.loading import load_study
-    from walkatlas.pipeline.prepare import prepare
-    from walkatlas.pipeline.walking import chunks_of, walk
+    from walkatlas.pipeline.estimate import estimate, frame_cost
+    from walkatlas.pipeline.limits import Allowance
+    from walkatlas.pipeline.studies import Loader, names_in, read_configs
+    from walkatlas.pipeline.writing import write_study
     from walkatlas.progress import Reporter
+    from walkatlas.publish.contents import read_contents
     from walkatlas.publish.output import PAGE, Output, check_output
-    from walkatlas.usercode import UserCode
+    from walkatlas.publish.pages import publish
+    from walkatlas.publish.sizes import size_report
 
-    folder = Path(dir).parent if Path(dir).name == NAME else Path(dir)
+    folder, configs = read_configs(dir)
     site = folder / "public" if out is None else Path(out)
-    config = load_config(folder, Config)
+    contents = read_contents(configs[""].site, names_in(configs))
     # Under torchrun every process renders, and the first also writes the site.
     leads = process_rank()[0] == 0
     if leads:
         check_output(site)
     reporter = Reporter(quiet or not leads)
-    with file_errors(), exact_arithmetic(), UserCode() as code, ExitStack() as stack:
+    with file_errors(), exact_arithmetic(), ExitStack() as stack:
         output = stack.enter_context(Output(site)) if leads and not dry_run else None
-        study = load_study(config, code, Cache(cache), reporter, choose_device(device), batch)
-        spaces = check_directions(study, config.directions)
-        create.check(study, config, spaces)
-        if dry_run:
-            print(estimate(study, config, spaces))
-            return site
-        directions = prepare(study, config, spaces)
-        if study.renderer.ranks > 1:
-            for direction in directions:
-                study.renderer.help(direction.name, chunks_of(study, direction))
-        baseline = walk_baseline(study, config.baseline)
         if output:
-            bundle = begin_bundle(output, config, study)
-            for direction in directions:
-                bundle.add(walk(study, direction, lambda sheet: output.add("sprites", sheet, ".webp")))
-            bundle.about |= create.publish(output, study, config, directions)
-            bundle.about |= publish_photos(output, study, directions)
-            bundle.finish(baseline)
+            output.check_pages(contents.pages)
+        loader, allowance = Loader(Cache(cache), reporter, choose_device(device), batch), Allowance(len(configs))
+        if dry_run or len(configs) > 1:
+            # Every study is checked before any is rendered, with one study's models in memory at a time.
+            for key, config in configs.items():
+                with loader.open(config) as (study, spaces):
+                    if dry_run:
+                        print(f"{config.title}\n" * (len(configs) > 1), end="")
+                        print(estimate(study, config, spaces, frame_cost(study)))
+                    allowance.count(key, study, config, spaces)
+        if dry_run:
+            return site
+        indexes = {}
+        for key, config in configs.items():
+            with loader.open(config) as (study, spaces):
+                allowance.count(key, study, config, spaces)
+                indexes[key] = write_study(output, study, config, spaces)
+        if output:
+            publish(output, contents.write(output, indexes))
+            reporter.say(size_report(site, output.files))
     reporter.say(f"Open {(site / PAGE).resolve()}")
     return site

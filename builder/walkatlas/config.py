@@ -185,7 +185,11 @@ def load_config(folder: Path, schema: type[S]) -> S:
     except tomllib.TOMLDecodeError as error:
         hint = " In a path, write / for each backslash." if "\\" in str(error) or "hex" in str(error) else ""
         raise WalkatlasError(f"{path} is not valid TOML: {error}.{hint}") from None
+    return check_config(data, folder, schema, str(path))
+
+
+def check_config(data: dict[str, Any], folder: Path, schema: type[S], where: str) -> S:
     try:
         return schema.model_validate(data, context=Reading(folder))
     except ValidationError as error:
-        raise listed(list(dict.fromkeys(_explain(problem, data) for problem in error.errors())), str(path)) from None
+        raise listed(list(dict.fromkeys(_explain(problem, data) for problem in error.errors())), where) from None

@@ -14,6 +14,7 @@ from rich.progress import BarColumn, DownloadColumn, Progress, TextColumn, TimeR
 
 from walkatlas.checkpoints.impostors import refuse_impostor
 from walkatlas.errors import WalkatlasError
+from walkatlas.files import sha256_of
 
 HUB_FILE = re.compile(
     r"hf://(?:(?P<kind>dataset|space)s/)?(?P<repo>[^/@]+/[^/@]+)(?:@(?P<revision>[^/]+))?/(?P<file>.*[^/])"
@@ -40,7 +41,7 @@ def fetch(source: str, cache: Path, sha256: str | None = None, check: Callable[[
     target, staging = folder / name, folder.with_suffix(".partial")
 
     def cached() -> bool:
-        return target.is_file() and (expected is None or _sha256(target) == expected)
+        return target.is_file() and (expected is None or sha256_of(target) == expected)
 
     try:
         if cached():
@@ -82,14 +83,9 @@ def _file_name(source: str) -> str:
     return re.sub(r"[^\w.-]", "_", PurePosixPath(unquote(address.path)).name)[-100:].strip(".") or "download"
 
 
-def _sha256(path: Path) -> str:
-    with path.open("rb") as stream:
-        return hashlib.file_digest(stream, "sha256").hexdigest()
-
-
 def _verify(download: Path, source: str, expected: str | None, check: Callable[[Path], object] | None) -> None:
     refuse_impostor(download, source)
-    if expected is not None and (found := _sha256(download)) != expected:
+    if expected is not None and (found := sha256_of(download)) != expected:
         raise WalkatlasError(
             f"{source} has sha256 {found}, not {expected}. Try again; if the file has changed at its source "
             "and you trust the new one, update the checksum."

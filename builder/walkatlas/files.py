@@ -1,5 +1,6 @@
-"""Reading a user's text file, and writing a file so that readers see all of it or none."""
+"""Reading a user's text file, hashing a file, and writing a file so that readers see all of it or none."""
 
+import hashlib
 import uuid
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -15,6 +16,11 @@ def read_text(path: Path) -> str:
         return path.read_text(encoding="utf-8-sig")
     except UnicodeDecodeError:
         raise WalkatlasError(f"{path} is not UTF-8 text. Save it with the UTF-8 encoding.") from None
+
+
+def sha256_of(path: Path) -> str:
+    with path.open("rb") as stream:
+        return hashlib.file_digest(stream, "sha256").hexdigest()
 
 
 @contextmanager

@@ -3,7 +3,7 @@
 import glob
 import re
 from collections import Counter
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Annotated, Any
@@ -45,6 +45,15 @@ class Section(BaseModel):
         return cls
 
 
+def as_written(value: Any) -> Any:
+    """A config that was made in Python, with its paths and tuples as TOML would give them."""
+    if isinstance(value, Mapping):
+        return {key: each if key == "args" else as_written(each) for key, each in value.items()}
+    if isinstance(value, list | tuple):
+        return [as_written(each) for each in value]
+    return str(value) if isinstance(value, Path) else value
+
+
 def reading(info: ValidationInfo) -> Reading:
     assert isinstance(info.context, Reading)
     return info.context
@@ -68,6 +77,14 @@ def _folder(text: Any, info: ValidationInfo) -> Path:
     if not isinstance(text, str) or not (path := locate(text, info)).is_dir():
         raise WalkatlasError(f'there is no folder "{text}". Paths are relative to walkatlas.toml.')
     return path
+
+
+def existing_folder(text: Any, info: ValidationInfo) -> Path:
+    if not isinstance(text, str):
+        raise WalkatlasError("must be a folder's path, in quotes.")
+    if not (folder := locate(text, info)).is_dir():
+        raise WalkatlasError(f"there is no folder {folder}. Paths are relative to walkatlas.toml.")
+    return folder
 
 
 def _matching(pattern: Any, info: ValidationInfo) -> list[Path]:

@@ -1,5 +1,6 @@
-"""Running the Python that a study names, as `file.py:function` or `package.module:function`."""
+"""Running the Python that a study names, as `file.py:function` or `package.module:function`, or holds live."""
 
+import copy
 import importlib
 import importlib.util
 import re
@@ -29,13 +30,20 @@ class Reference(NamedTuple):
     text: str
     module: Path | str
     function: str
+    live: Callable[..., Any] | None = None
+    """The module or function itself, in a config that was made in Python."""
 
     def __str__(self) -> str:
         """Without the folders, which are nobody's business on a published page."""
+        if self.live is not None:
+            return self.text
         return f"{self.module.name if isinstance(self.module, Path) else self.module}:{self.function}"
 
 
 def _reference(text: Any, info: ValidationInfo) -> Reference:
+    if callable(text):
+        name = getattr(text, "__name__", type(text).__name__)
+        return Reference(name, "", name, text)
     module, _, function = str(text).strip().rpartition(":")
     if function.isidentifier() and module.endswith(".py"):
         return Reference(text, existing(module, info), function)
@@ -58,6 +66,17 @@ def blaming(what: str) -> Iterator[None]:
         frames = [f for f in traceback.extract_tb(error.__traceback__) if not f.filename.startswith((*LIBRARIES, "<"))]
         where = f" at line {frames[-1].lineno} of {frames[-1].filename}" if frames else ""
         raise WalkatlasError(f"{what} raised {type(error).__name__}{where}: {error}") from error
+
+
+def _copied(module: nn.Module, name: str, args: dict[str, Any]) -> nn.Module:
+    """A build freezes and moves its networks, and the user may still be training theirs."""
+    if args:
+        raise WalkatlasError(f"args are for a factory, and {name} is already a module. Remove them.")
+    # A tensor that was computed from parameters, as weight normalisation keeps, refuses to be copied.
+    values = (value for part in module.modules() for value in vars(part).values())
+    detached = {id(v): v.detach().clone() for v in values if isinstance(v, torch.Tensor) and not v.is_leaf}
+    with blaming(f"Copying {name}"):
+        return copy.deepcopy(module, detached)
 
 
 class UserCode:
@@ -83,6 +102,8 @@ class UserCode:
         sys.dont_write_bytecode = self._bytecode
 
     def function(self, reference: Reference) -> Callable[..., Any]:
+        if reference.live is not None:
+            return reference.live
         with blaming(f"Importing {reference.module}"):
             module = self._import(reference.module)
         function = getattr(module, reference.function, None)
@@ -96,6 +117,8 @@ class UserCode:
     def network(self, reference: Reference, args: dict[str, Any]) -> nn.Module:
         """Calls a factory. Whatever it leaves at random is the same in every build."""
         factory = self.function(reference)
+        if isinstance(factory, nn.Module):
+            return _copied(factory, reference.text, args)
         with blaming(reference.text), torch.random.fork_rng(devices=[]):
             torch.default_generator.manual_seed(0)
             module = factory(**args)
@@ -105,6 +128,8 @@ class UserCode:
 
     def sources(self, reference: Reference) -> list[bytes]:
         """The text of the reference's file, and of the study's other modules that have been imported."""
+        if reference.live is not None:
+            return []  # Its tensors and its output on the probe identify it.
         helpers = {Path(file) for file in self._own_modules().values()} - set(self._loaded)
         own = getattr(self._import(reference.module), "__file__", None)
         return [path.read_bytes() for path in [*([Path(own)] if own else []), *sorted(helpers)]]

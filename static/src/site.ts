@@ -1,22 +1,26 @@
 import type { Study } from "./data/study";
 import { aboutStudy } from "./header/study";
-import { changes } from "./memo";
-import { PAGES } from "./pages";
+import { offeredPages } from "./pages";
+import { followPages } from "./pages/follow";
+import { fromPart } from "./pages/parts";
 import { storeInLocation } from "./state/location";
 import { disclosure, segments } from "./ui/controls";
 import { el, fill, whileLoading } from "./ui/dom";
 
+const SHARE = fromPart("share", { name: "share", title: "Share" });
+
 /** The frame round the pages: the title, a tab for each page, and the state in the URL. */
 export function mountSite(host: HTMLElement, study: Study, signal: AbortSignal): void {
   const store = storeInLocation(study, signal);
-  const pages = PAGES.filter((page) => page.offered?.(study) ?? true);
+  const context = { study, store, signal };
+  const pages = offeredPages(study);
   const tabs = segments(
     "Pages",
     pages.map((page) => [page, page.title]),
     (page) => store.set({ page: page === pages[0] ? null : page.name, hovered: null, pointed: null }),
   );
-  let tools = el("div.tools");
-  let main = el("main");
+  const tools = el("div.tools");
+  const main = el("main");
   const bar = el(
     "header.bar",
     {},
@@ -25,24 +29,16 @@ export function mountSite(host: HTMLElement, study: Study, signal: AbortSignal):
     el("p.description", { title: study.description }, study.description),
     tools,
     disclosure("About this study", () => aboutStudy(study)),
+    disclosure("Share", () => {
+      const card = el("div.share");
+      whileLoading(card, SHARE.mount(card, tools, context));
+      return [card];
+    }),
   );
   fill(host, bar, main);
 
-  const turned = changes();
-  let mounted: AbortController | undefined;
-  signal.addEventListener("abort", () => mounted?.abort());
-  store.watch((state) => {
-    const page = pages.find(({ name }) => name === state.page) ?? pages[0];
-    if (!turned(page)) return;
-    mounted?.abort();
-    mounted = new AbortController();
-    // New elements, so that a page which is still loading cannot write into the next one.
-    const next = [el("main", { "data-page": page.name }), el("div.tools")] as const;
-    main.replaceWith(next[0]);
-    tools.replaceWith(next[1]);
-    [main, tools] = next;
+  followPages(pages, [main, tools], context, (page) => {
     tabs.show(page);
     scrollTo(0, 0);
-    whileLoading(main, page.mount(main, tools, { study, store, signal: mounted.signal }));
-  }, signal);
+  });
 }

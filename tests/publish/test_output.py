@@ -7,15 +7,11 @@ import numpy as np
 import pytest
 
 import walkatlas
+from articles import contents
 from studies import direction
 from synthetic import write_site
 from walkatlas.publish import records
-from walkatlas.publish.output import LOCK, Output
-
-
-def contents(folder):
-    files = (path for path in folder.rglob("*") if path.is_file() and path.name != LOCK)
-    return {path.relative_to(folder).as_posix(): path.read_bytes() for path in files}
+from walkatlas.publish.output import Output
 
 
 def test_a_folder_that_walkatlas_did_not_make_is_left_alone(study):
@@ -53,13 +49,24 @@ def test_the_page_is_replaced_last_and_only_then_are_old_files_deleted(tmp_path,
 
     def watching(self, target):
         now = contents(tmp_path)
-        assert all(now[name] == before[name] for name in before if name != "manifest.json")
+        assert all(now[name] == before[name] for name in before if name not in seen)
         seen.append(target.name)
         return replace(self, target)
 
     monkeypatch.setattr(Path, "replace", watching)
     write_site(tmp_path, walks=9)
-    assert seen[-2:] == ["manifest.json", "index.html"]
+    assert seen[-3:] == ["manifest.json", "methods.html", "index.html"]
+    assert not set(seen[:-3]) & set(before)
+
+
+def test_a_users_page_with_a_name_that_the_site_needs_is_left_alone(study):
+    study.build()
+    manifest = json.loads((study.out / "manifest.json").read_text())
+    del manifest["files"]["methods.html"]
+    (study.out / "manifest.json").write_text(json.dumps(manifest))
+    (study.out / "methods.html").write_text("mine")
+    assert "was not made by walkatlas" in study.refusal(walks="count = 11")
+    assert (study.out / "methods.html").read_text() == "mine" and not study.computed()
 
 
 def test_two_builds_cannot_write_one_folder(tmp_path):

@@ -16,7 +16,6 @@ from walkatlas.render.measures import sprites
 from walkatlas.render.spaces import Space
 from walkatlas.study.study import Study
 
-PAGES_BYTES = 10**9
 SAMPLE_SECONDS = 1.5
 
 
@@ -43,17 +42,11 @@ class Estimate:
             lines.append(
                 f"Photos to invert:  {self.photos:,}, in very roughly {timedelta(seconds=round(self.inverting))} more"
             )
-        if total > PAGES_BYTES:
-            larger = (
-                "pictures.walks, pictures.steps or pictures.size"
-                if self.picture_bytes > self.data_bytes
-                else "walks.count or walks.steps"
-            )
-            lines.append(f"That is more than the 1 GB that GitHub Pages allows. Lower {larger}.")
         return "\n".join(lines)
 
 
-def estimate(study: Study, config: Config, spaces: list[Space]) -> Estimate:
+def estimate(study: Study, config: Config, spaces: list[Space], cost: tuple[float, float]) -> Estimate:
+    """`cost` is the seconds and the WebP bytes that a frame takes."""
     walks, layout, panel = study.walks, study.layout, study.panel
     directions = sum(len(entry.names()) for entry in config.directions)
     frames = walks.population + walks.count + create.extra_frames(study, config)
@@ -62,7 +55,7 @@ def estimate(study: Study, config: Config, spaces: list[Space]) -> Estimate:
         shares_centre = walks.steps % 2 and (entry.centre or walks.centre) == "code"
         frames += len(entry.names()) * walks.count * (walks.steps - shares_centre)
         frames += entry.trial_frames(study, space) if isinstance(entry, Components) else 0
-    seconds, picture = _sample(study)
+    seconds, picture = cost
     # A score takes 4 bytes and its line 2; six fits and a position take 4 bytes each.
     numbers = walks.count * (len(panel.shown) * (6 * walks.steps + 24) + 4 * walks.steps * len(panel.paired) + 8)
     photos = len(study.photos.album.photos) if study.photos else 0
@@ -77,7 +70,7 @@ def estimate(study: Study, config: Config, spaces: list[Space]) -> Estimate:
     )
 
 
-def _sample(study: Study) -> tuple[float, float]:
+def frame_cost(study: Study) -> tuple[float, float]:
     """The seconds and the WebP bytes that a frame takes."""
     frames, model = study.renderer.frames, study.model
     batch = model.batch(study.sampler.draw(np.arange(max(4, frames.size))))

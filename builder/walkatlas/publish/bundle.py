@@ -10,10 +10,11 @@ from walkatlas.analysis.curves import shapes
 from walkatlas.analysis.fits import Fits, correlations, fit, ratio, spread
 from walkatlas.analysis.summaries import FIGURES, Thresholds, summarise
 from walkatlas.publish.arrays import Baseline, Starts, Walked
+from walkatlas.publish.contents import Contents
 from walkatlas.publish.findings import Remember, write_findings
 from walkatlas.publish.output import Output
 from walkatlas.publish.overview import Kept, write_overview
-from walkatlas.publish.pages import render_page
+from walkatlas.publish.pages import publish
 from walkatlas.publish.records import Record, write_column, write_record
 
 LEVELS = np.iinfo(np.uint16).max
@@ -88,7 +89,10 @@ class Bundle:
         }
 
     def finish(self, baseline: Baseline | None = None) -> None:
-        """Writes the index and the page, and switches the folder to the new site."""
+        """Switches the folder to a site of this study alone."""
+        publish(self.output, Contents().write(self.output, {"": self.write_index(baseline)}))
+
+    def write_index(self, baseline: Baseline | None = None) -> str:
         output, starts = self.output, self.starts
         columns = {
             "id": write_column(output, starts.ids, "uint32"),
@@ -115,8 +119,7 @@ class Bundle:
             "directions": [each.entry for each in self.kept],
             "overview": write_overview(output, self.kept, chance, thirds(starts.scores), self.thresholds),
         }
-        name = write_record(output, index)
-        output.commit(render_page(output, index["title"], index["description"], name), name)
+        return write_record(output, index)
 
 
 def _sample(pictures: Record | None) -> Record | None:

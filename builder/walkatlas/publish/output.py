@@ -3,7 +3,8 @@
 import contextlib
 import hashlib
 import json
-from collections.abc import Iterable
+import re
+from collections.abc import Iterable, Mapping
 from pathlib import Path
 from types import TracebackType
 from typing import Any, Self
@@ -29,6 +30,27 @@ def read_manifest(folder: Path) -> dict[str, Any] | None:
         return None
     ours = isinstance(manifest, dict) and manifest.get("made_by") == "walkatlas"
     return manifest if ours and isinstance(manifest.get("files"), dict) else None
+
+
+def open_manifest(site: Path) -> tuple[Path, dict[str, Any]]:
+    """The folder and manifest of a site that a user names, by its folder or its page."""
+    folder = site.parent if site.name == PAGE else site
+    manifest = read_manifest(folder)
+    if manifest is None or not {"format", "index", "site"} <= set(manifest):
+        raise WalkatlasError(
+            f"{folder} is not a walkatlas site: it has no readable {MANIFEST}. "
+            "Name the folder that `walkatlas build` wrote."
+        )
+    if manifest["format"] != FORMAT:
+        raise WalkatlasError(
+            f"{folder} is in format {manifest['format']}, and this walkatlas reads format {FORMAT}. "
+            "Install a newer walkatlas."
+        )
+    return folder, manifest
+
+
+def hashed_path(folder: str, content: bytes, suffix: str) -> str:
+    return f"{folder}/{hashlib.sha256(content).hexdigest()[:20]}{suffix}"
 
 
 def check_output(folder: Path) -> None:
@@ -82,24 +104,42 @@ class Output:
 
     def add(self, folder: str, content: bytes, suffix: str) -> str:
         """Writes a file named for its content, and returns its path from the site's root."""
-        return self.write(f"{folder}/{hashlib.sha256(content).hexdigest()[:20]}{suffix}", content)
+        return self.write(hashed_path(folder, content, suffix), content)
 
     def write(self, path: str, content: bytes) -> str:
         self.files[path] = hashlib.sha256(content).hexdigest()
         self._put(path, content)
         return path
 
-    def commit(self, page: str, index: str) -> None:
-        """Switches the folder to the new site, whose index record is named `index`."""
+    def check_pages(self, pages: Iterable[str]) -> None:
+        """Refuses to put a page where the user has a file of their own."""
+        for page in sorted(set(pages) - {PAGE}):
+            # In an upgrade the names come from a record, which anyone may have written.
+            if not re.fullmatch(r"[\w-]+\.html", page):
+                raise WalkatlasError(
+                    f'The site in {self.folder} is damaged: "{page}" is no name for a page. Rebuild it.'
+                )
+            if page not in self._previous and (self.folder / page).exists():
+                raise WalkatlasError(
+                    f"{self.folder / page} was not made by walkatlas, and the site needs that name. Rename the file."
+                )
+
+    def commit(self, pages: Mapping[str, str], records: Mapping[str, str]) -> None:
+        """Switches the folder to the new site. `records` are the names that the manifest gives as its roots.
+
+        Pages keep their names from build to build, so they are written only now. Each refers to files that are
+        all there, whether it has been replaced yet or not.
+        """
+        self.check_pages(pages)
         if ".nojekyll" in self._previous or not (self.folder / ".nojekyll").exists():
             self.write(".nojekyll", b"")
-        content = page.encode()
-        self.files[PAGE] = hashlib.sha256(content).hexdigest()
-        manifest = {"made_by": "walkatlas", "format": FORMAT, "index": index, "files": self.files}
+        self.files |= {name: hashlib.sha256(text.encode()).hexdigest() for name, text in pages.items()}
+        manifest = {"made_by": "walkatlas", "format": FORMAT, **records, "files": self.files}
         self._journal(self._previous)
         self._switching = True
         self._put(MANIFEST, json.dumps(manifest, indent=0, sort_keys=True).encode())
-        self._put(PAGE, content)
+        for name in sorted(pages, key=lambda name: name == PAGE):
+            self._put(name, pages[name].encode())
         self._previous.discard(MANIFEST)
         self._committed = True
 

@@ -2,6 +2,7 @@
 
 import base64
 import hashlib
+from collections.abc import Mapping
 from pathlib import Path
 from typing import Any
 
@@ -34,7 +35,7 @@ def write_column(output: Output, array: np.ndarray, dtype: str = "float32") -> R
     return {"dtype": dtype, "shape": list(array.shape), "shards": shards}
 
 
-def read_record(folder: Path, files: dict[str, str], name: str) -> Record:
+def read_record(folder: Path, files: Mapping[str, str], name: str) -> Record:
     """Reads a record of the site in `folder`, whose manifest lists `files`."""
     path = f"data/{name}.msgpack"
     remedy = "Copy the whole site again, or rebuild it."
@@ -46,6 +47,6 @@ def read_record(folder: Path, files: dict[str, str], name: str) -> Record:
     return msgpack.unpackb(content)
 
 
-def read_column(folder: Path, files: dict[str, str], column: Record) -> np.ndarray:
+def read_column(folder: Path, files: Mapping[str, str], column: Record) -> np.ndarray:
     data = bytearray().join(read_record(folder, files, name)["data"] for name in column["shards"])
     return np.frombuffer(data, DTYPES[column["dtype"]]).reshape(column["shape"])

@@ -10,7 +10,7 @@ from numpy.typing import ArrayLike
 from walkatlas.analysis.comparison import set_apart
 from walkatlas.analysis.fits import Fits
 from walkatlas.errors import WalkatlasError, suggest
-from walkatlas.publish.output import FORMAT, MANIFEST, PAGE, read_manifest
+from walkatlas.publish.output import open_manifest
 from walkatlas.publish.records import Record, read_column, read_record
 from walkatlas.publish.tables import TABLES
 
@@ -18,21 +18,15 @@ from walkatlas.publish.tables import TABLES
 class Site:
     """A built site's numbers, for N walks of T steps and K attributes. Arrays are read when asked for."""
 
-    def __init__(self, path: str | os.PathLike[str]) -> None:
-        self.folder = Path(path).parent if Path(path).name == PAGE else Path(path)
-        manifest = read_manifest(self.folder)
-        if manifest is None:
-            raise WalkatlasError(
-                f"{self.folder} is not a walkatlas site: it has no readable {MANIFEST}. "
-                "Name the folder that `walkatlas build` wrote."
-            )
-        if manifest.get("format") != FORMAT:
-            raise WalkatlasError(
-                f"{self.folder} is in format {manifest.get('format')}, and this walkatlas reads format {FORMAT}. "
-                "Install a newer walkatlas."
-            )
+    def __init__(self, path: str | os.PathLike[str], study: str | None = None) -> None:
+        self.folder, manifest = open_manifest(Path(path))
         self._files = manifest["files"]
-        self.index: Record = read_record(self.folder, self._files, manifest.get("index", ""))
+        entries = read_record(self.folder, self._files, manifest["site"])["studies"]
+        indexes = [read_record(self.folder, self._files, entry["index"]) for entry in entries]
+        self.studies: list[str] = [index["title"] for index in indexes]
+        if study is not None and study not in self.studies:
+            raise WalkatlasError(f'The site has no study "{study}". {suggest(study, self.studies)}')
+        self.index: Record = indexes[0 if study is None else self.studies.index(study)]
         self.title: str = self.index["title"]
         self.attributes: list[str] = [attribute["name"] for attribute in self.index["attributes"]]
         self.directions: list[str] = [direction["name"] for direction in self.index["directions"]]
@@ -112,6 +106,12 @@ class Site:
     def overview(self) -> Record:
         return read_record(self.folder, self._files, self.index["overview"])
 
+    @cached_property
+    def provenance(self) -> Record | None:
+        """What the methods page shows: the config, seeds, hashes, versions and device."""
+        name = self.index.get("provenance")
+        return read_record(self.folder, self._files, name) if name else None
+
     def across(self, name: str) -> np.ndarray:
         """One of the overview's arrays, such as "effect" [D, K], "cosines" [D, D] or "response" [D, N]."""
         columns = self.overview["columns"]
@@ -123,6 +123,6 @@ class Site:
         return read_column(self.folder, self._files, column)
 
 
-def open_site(path: str | os.PathLike[str]) -> Site:
-    """Opens the site in the folder `path`. Needs neither torch nor the models."""
-    return Site(path)
+def open_site(path: str | os.PathLike[str], study: str | None = None) -> Site:
+    """Opens the site in the folder `path`, at the study with that title or else the first. Needs no torch."""
+    return Site(path, study)

@@ -71,6 +71,8 @@ export interface Direction {
 }
 
 export interface Index {
+  /** True when the walks were computed elsewhere, so that little is known of the generator. */
+  supplied?: boolean;
   title: string;
   description: string | null;
   generator: {

@@ -1,4 +1,5 @@
 import { decode } from "@msgpack/msgpack";
+import { fromBase64 } from "./base64";
 import type { Column } from "./bundle";
 import { damaged, deliver, runScript } from "./scripts";
 
@@ -17,15 +18,6 @@ declare global {
 function runTwin(path: string): Promise<string> {
   window.walkatlasRecord ??= (_name, base64) => deliver(base64);
   return runScript<string>(path);
-}
-
-function fromBase64(text: string): Uint8Array {
-  const native = Uint8Array as { fromBase64?: (text: string) => Uint8Array };
-  if (native.fromBase64) return native.fromBase64(text);
-  const binary = atob(text);
-  const bytes = new Uint8Array(binary.length);
-  for (let i = 0; i < bytes.length; i++) bytes[i] = binary.charCodeAt(i);
-  return bytes;
 }
 
 const twinPath = (root: string, name: string) => `${root}data/${name}.js`;

@@ -1,5 +1,7 @@
 // Under file:// a page can read nothing but classic scripts, so both data and later code come as those.
 
+import { address } from "./address";
+
 export const damaged = (path: string) =>
   new Error(`The file ${path} is damaged. Copy the site again, or rebuild it.`);
 
@@ -16,7 +18,7 @@ export function runScript<T>(path: string): Promise<T> {
     script.onload = () => reject(damaged(path));
     script.onerror = () =>
       reject(new Error(`The file ${path} is missing. Copy or unzip the whole site, with its folders.`));
-    script.src = path;
+    script.src = address(path);
     document.head.append(script);
   }).finally(() => script.remove());
 }

@@ -15,16 +15,22 @@ export interface Palette {
 
 export const CLASS_COLOURS = 8;
 
-/** Reads the stylesheet's colours as they apply at `element`. A canvas parses them, so any notation works. */
-export function readPalette(element: Element): Palette {
-  const style = getComputedStyle(element);
+/** Gives a colour's red, green, blue and alpha. A canvas parses it, so any notation works. */
+export function colourReader() {
   const context = new OffscreenCanvas(1, 1).getContext("2d", { willReadFrequently: true });
   if (!context) throw new Error("This browser cannot draw on a canvas.");
-  const read = (name: string) => {
-    context.fillStyle = style.getPropertyValue(`--${name}`);
+  context.globalCompositeOperation = "copy";
+  return (colour: string) => {
+    context.fillStyle = colour;
     context.fillRect(0, 0, 1, 1);
-    return new Int32Array(context.getImageData(0, 0, 1, 1).data.buffer)[0];
+    return context.getImageData(0, 0, 1, 1).data;
   };
+}
+
+/** Reads the stylesheet's colours as they apply at `element`. */
+export function readPalette(element: Element): Palette {
+  const [style, readColour] = [getComputedStyle(element), colourReader()];
+  const read = (name: string) => new Int32Array(readColour(style.getPropertyValue(`--${name}`)).buffer)[0];
   return {
     paper: read("paper"),
     ink: read("ink"),

@@ -3,8 +3,16 @@
 const MAX_RATIO = 2;
 const DENSE = 100_000;
 
+let fixedRatio: number | undefined;
+
+/** For drawing into a file. It holds for this script alone, so the page's own plots are not changed. */
+export function fixPixelRatio(ratio: number): void {
+  fixedRatio = ratio;
+}
+
 /** Pixels to a CSS pixel. It is capped because phones refuse large canvases, and a dense plot gains nothing. */
-export const pixelRatio = (marks: number) => (marks > DENSE ? 1 : Math.min(devicePixelRatio, MAX_RATIO));
+export const pixelRatio = (marks: number) =>
+  fixedRatio ?? (marks > DENSE ? 1 : Math.min(devicePixelRatio, MAX_RATIO));
 
 /** `over` laid on `under` with an opacity from 0 to 256. Red and blue share one multiplication. */
 export function blend(under: number, over: number, opacity: number): number {

@@ -24,7 +24,7 @@ function place({ space, layers }: Direction): string {
 }
 
 export const provenance = (direction: Direction) =>
-  `${methodName(direction.method)} · in ${place(direction)}`;
+  methodName(direction.method) + (direction.space ? ` · in ${place(direction)}` : "");
 
 const labeller = (study: Study, { scorer }: Training) =>
   scorer === null ? "the author’s own labels" : study.scorers[scorer].name;
@@ -40,7 +40,7 @@ export function aboutDirection(study: Study, direction: Direction): Child[] {
     el("h2", {}, direction.name),
     el("p", {}, direction.origin),
     facts([
-      ["Space", place(direction)],
+      ["Space", direction.space && place(direction)],
       ["Centre of a walk", direction.centre ? CENTRES[direction.centre] : "Set by the path itself"],
       ["Trained on", training && `${spaced(training.attribute)}, from ${labeller(study, training)}`],
       [

@@ -21,14 +21,20 @@ export function aboutStudy(study: Study): Child[] {
     el("h2", {}, study.title),
     study.description && el("p", {}, study.description),
     facts([
-      ["Generator", `${generator.architecture}, ${generator.width} × ${generator.height} px`],
-      ["Truncation", String(generator.truncation)],
+      [
+        "Generator",
+        generator.architecture + (generator.width ? `, ${generator.width} × ${generator.height} px` : ""),
+      ],
+      ["Truncation", !study.supplied && String(generator.truncation)],
       [
         "Walks",
         `${counted(walks.count, "code")} of ${walks.steps} steps, the same codes for every direction`,
       ],
-      ["Population", `${whole(study.population.count)} other codes`],
-      ["Projected features", generator.feature_layer ? `Layer ${generator.feature_layer}` : "Pixels"],
+      ["Population", `${whole(study.population.count)} ${study.supplied ? "" : "other "}codes`],
+      [
+        "Projected features",
+        !study.supplied && (generator.feature_layer ? `Layer ${generator.feature_layer}` : "Pixels"),
+      ],
       ["Filter", study.filter && filterText(study.filter)],
     ]),
     ...section(

@@ -1,3 +1,4 @@
+import type { Study } from "../data/study";
 import { CREATE_PAGES } from "./create";
 import { explore } from "./explore";
 import { FINDINGS_PAGES } from "./findings";
@@ -7,4 +8,6 @@ import { fromPart } from "./parts";
 const photos = fromPart("photos", { name: "photos", title: "Photos", offered: (study) => "photos" in study });
 
 /** Every page, in the order of their tabs. A site opens on the first. */
-export const PAGES: Page[] = [explore, photos, ...FINDINGS_PAGES, ...CREATE_PAGES];
+const PAGES: Page[] = [explore, photos, ...FINDINGS_PAGES, ...CREATE_PAGES];
+
+export const offeredPages = (study: Study) => PAGES.filter((page) => page.offered?.(study) ?? true);

@@ -1,5 +1,6 @@
 // A part is a folder whose main.ts is built into a script of its own, so that a first view does not load it.
 
+import { setting } from "../data/address";
 import { deliver, runScript } from "../data/scripts";
 import type { Page } from "./page";
 
@@ -15,7 +16,7 @@ export function fromPart(part: string, page: Omit<Page, "mount">): Page {
   return {
     ...page,
     async mount(host, tools, context) {
-      const path = document.querySelector<HTMLMetaElement>(`meta[name="walkatlas-part-${part}"]`)?.content;
+      const path = setting(`part-${part}`);
       const mounts = loaded.get(part) ?? runScript<Mounts>(path ?? `${part}.js`);
       loaded.set(part, mounts);
       const mount = (await mounts)[page.name];

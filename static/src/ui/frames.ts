@@ -1,3 +1,4 @@
+import { address } from "../data/address";
 import type { Pictures } from "../data/bundle";
 import type { Study } from "../data/study";
 import { hasPictures, type Pictured } from "../data/walks";
@@ -25,7 +26,14 @@ export function picture(
   const error = () =>
     holder.replaceChildren(el("span.lost", { title: `${sheet} is missing or damaged.` }, "Picture missing"));
   holder.append(
-    el("img", { alt, decoding: "async", loading, draggable: "false", error, src: study.root + sheet }),
+    el("img", {
+      alt,
+      decoding: "async",
+      loading,
+      draggable: "false",
+      error,
+      src: address(study.root + sheet),
+    }),
   );
   setVariables(holder, { columns, column: cell % columns, row: Math.floor(cell / columns), width, height });
   return holder;

@@ -2,6 +2,7 @@
 
 import { button } from "../../ui/controls";
 import { el, fill, setText } from "../../ui/dom";
+import { download as saveFile } from "../../ui/download";
 import { forget, fromText, LONGEST_NAME, listSaved, type Saved, save, toText } from "../saved";
 import type { Bearing } from "./bearing";
 import type { Compass, Section } from "./compass";
@@ -38,9 +39,7 @@ export function library({ pool, own, signal }: Compass): Section {
 
   function download(saved: Saved | null) {
     if (!saved) return;
-    const href = URL.createObjectURL(new Blob([toText(pool, saved)], { type: "application/json" }));
-    el("a", { href, download: fileName(saved.name) }).click();
-    setTimeout(() => URL.revokeObjectURL(href), 60_000);
+    saveFile(new Blob([toText(pool, saved)], { type: "application/json" }), fileName(saved.name));
     const keys = { name: saved.name, method: "file", path: fileName(saved.name) };
     const lines = Object.entries(keys).map(([key, value]) => `${key} = ${JSON.stringify(value)}`);
     const advice = "To have it analysed, the site's author puts the file beside walkatlas.toml and adds:";

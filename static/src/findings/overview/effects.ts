@@ -125,7 +125,7 @@ export function effectsTable(context: Context, overview: Overview, cells: Effect
     "tr",
     {},
     heads[0],
-    el("th", { scope: "col" }, overview.samples.some(Boolean) && "One walk"),
+    el("th.pictured", { scope: "col" }, overview.samples.some(Boolean) && "One walk"),
     ...heads.slice(1),
   );
   matrix.table.append(el("thead", {}, top, chance), body);

@@ -9,12 +9,15 @@ import { attributeName, digitsFor, fixed, measured, spaced, stepName, trend } fr
 /** The steps that get a column: those with pictures, so that the pictures are as large as they can be. */
 export const stepsShown = ({ pictures, direction }: Walks) => pictures?.steps ?? [...direction.t.keys()];
 
+/** Whether a step is neither an end nor the middle, and so can go where there is little room. */
+const isBetween = (i: number, count: number) => ![0, count >> 1, count - 1].includes(i);
+
 const row = (kind: string, label: Child, cells: Child[], last: Child) =>
   el(
     `tr.${kind}`,
     {},
     el("th", { scope: "row" }, label),
-    ...cells.map((cell) => el("td", {}, cell)),
+    ...cells.map((cell, i) => el(isBetween(i, cells.length) ? "td.between" : "td", {}, cell)),
     el("td.last", {}, last),
   );
 

@@ -1,0 +1,28 @@
+// A view as text to paste elsewhere. A fragment is percent-encoded, so it needs no further escaping.
+
+import { address, setting } from "../data/address";
+import { el } from "../ui/dom";
+
+const page = () => setting("page") ?? "index.html";
+
+export const figureBlock = (fragment: string, views: string[]) =>
+  [["```figure", ...views].join(" "), page() + fragment, "Write the caption here.", "```\n"].join("\n");
+
+export function embedCode(fragment: string, views: string[], title: string): string {
+  const link = `${page()}${fragment}&embed=${views.join()}`;
+  const src = new URL(address(link), setting("url") ?? location.href).href;
+  // Made where it cannot load, and written out by the browser, which escapes the title.
+  const frame = el("template").content.ownerDocument.createElement("iframe");
+  const attributes = {
+    src,
+    title,
+    width: "100%",
+    height: views.length > 2 || !views.length ? "860" : "480",
+    loading: "lazy",
+  };
+  for (const [name, value] of Object.entries(attributes)) frame.setAttribute(name, value);
+  return frame.outerHTML;
+}
+
+export const figureCommand = (fragment: string) =>
+  `walkatlas figure . "${page()}${fragment}" --out figure.png`;
