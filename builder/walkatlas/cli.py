@@ -1,6 +1,9 @@
 """The commands. Each is a thin wrapper, and imports its work only when run."""
 
+import atexit
+import gc
 import warnings
+from functools import partial
 from pathlib import Path
 from typing import Any
 
@@ -19,6 +22,11 @@ device_option = click.option("--device", help="cpu, cuda, cuda:1, mps… Default
 
 class Commands(click.Group):
     def invoke(self, ctx: click.Context) -> Any:
+        # Importing torch makes very many objects. Searching them for cycles, as they are made and again at exit,
+        # would take a sixth of a rebuild's time.
+        ctx.call_on_close(partial(gc.set_threshold, *gc.get_threshold()))
+        gc.set_threshold(50_000)
+        atexit.register(gc.freeze)
         usual = warnings.showwarning
 
         def show(message: Warning | str, category: type[Warning], *rest: Any) -> None:
@@ -51,12 +59,19 @@ def main() -> None:
 @click.argument("dir", type=PATH)
 @click.option("--example", type=click.Choice(EXAMPLES, case_sensitive=False), default=EXAMPLES[0], show_default=True,
               help="landscapes and photos come with their models; the others name a published model to download.")  # fmt: skip
-def init(dir: Path, example: str) -> None:
+@click.option("--pages", is_flag=True, help="Add a workflow that publishes to GitHub Pages, also to an existing study.")
+def init(dir: Path, example: str, pages: bool) -> None:
     """Start a study in DIR, with a commented walkatlas.toml."""
+    from walkatlas.publish.workflow import WORKFLOW, workflow_files, write_files
     from walkatlas.starters import write_starter
 
-    write_starter(dir, example)
-    click.echo(f"Wrote {dir / 'walkatlas.toml'}. Next: walkatlas build {dir} --open")
+    files = workflow_files(dir) if pages else {}
+    if not (pages and (dir / "walkatlas.toml").exists()):
+        write_starter(dir, example)
+        click.echo(f"Wrote {dir / 'walkatlas.toml'}. Next: walkatlas build {dir} --open")
+    if pages:
+        write_files(files)
+        click.echo(f"Wrote {dir / WORKFLOW}. Make {dir} a repository, and push it with its built public folder.")
 
 
 @main.command()
@@ -101,13 +116,61 @@ def inspect(file: str, **options: Any) -> None:
 @main.command()
 @click.argument("site", type=PATH)
 @click.option("--out", type=PATH, required=True, help="The folder for the CSV files.")
-def export(site: Path, out: Path) -> None:
+@click.option("--study", help="The title of one of the site's studies. Default: the first.")
+def export(site: Path, out: Path, study: str | None) -> None:
     """Write the numbers of the built SITE as CSV files."""
     from walkatlas.publish.export import export
     from walkatlas.publish.site import open_site
 
-    for path in export(open_site(site), out):
+    for path in export(open_site(site, study), out):
         click.echo(path)
+
+
+@main.command()
+@click.argument("dir", type=PATH)
+@click.argument("link")
+@click.option("--out", type=PATH, required=True, help="A .png, .jpg or .pdf for a still, or a .webp for an animation.")
+@click.option("--labels", is_flag=True, help="Write the steps and the names of the rows round the frames.")
+@cache_option
+@device_option
+def figure(dir: Path, link: str, out: Path, **options: Any) -> None:
+    """Render the walks of the view at LINK, from the study in DIR, at the generator's full resolution.
+
+    \b
+    The site's Share button gives the command for the view on screen:
+      walkatlas figure . "index.html#direction=Snow&walk=3&pins=8,9" --out snow.png
+    """
+    from walkatlas.figures import write_figure
+
+    click.echo(write_figure(dir, link, out, **options))
+
+
+@main.command()
+@click.argument("site", type=PATH)
+def verify(site: Path) -> None:
+    """Check every file of the built SITE against its manifest."""
+    from walkatlas.publish.integrity import verify
+
+    click.echo(verify(site))
+
+
+@main.command()
+@click.argument("site", type=PATH)
+def upgrade(site: Path) -> None:
+    """Give the built SITE the current viewer. Needs neither its study nor its models."""
+    from walkatlas.publish.upgrade import upgrade
+
+    click.echo(f"{upgrade(site)} has the current viewer.")
+
+
+@main.command()
+@click.argument("site", type=PATH)
+@click.option("--out", type=PATH, required=True, help="A .zip to deposit, or an .html that holds a small site whole.")
+def archive(site: Path, out: Path) -> None:
+    """Pack the built SITE into one file."""
+    from walkatlas.publish.archive import archive
+
+    click.echo(archive(site, out))
 
 
 @main.group()

@@ -1,0 +1,35 @@
+"""`walkatlas figure`: the walks of a view, at the generator's full resolution."""
+
+from pathlib import Path
+
+from walkatlas.cache import Cache
+from walkatlas.devices import choose_device, exact_arithmetic
+from walkatlas.errors import WalkatlasError
+from walkatlas.figures.drawing import ANIMATED, check_target, save
+from walkatlas.figures.rows import matrix_of
+from walkatlas.pipeline.prepare import prepare
+from walkatlas.pipeline.studies import Loader, names_in, read_configs
+from walkatlas.progress import Reporter
+from walkatlas.publish.links import Link, study_page
+
+
+def write_figure(
+    folder: Path, address: str, out: Path, labels: bool = False, cache: Path | None = None, device: str | None = None
+) -> Path:
+    check_target(out)
+    link, configs = Link.read(address), read_configs(folder)[1]
+    try:
+        link.check({study_page(key): names for key, names in names_in(configs).items()})
+    except WalkatlasError as error:
+        raise WalkatlasError(f"The link does not fit the study in {folder}: {error}") from None
+    if link.state.get("page") in ("compass", "photos"):
+        raise WalkatlasError(
+            "That page shows no walk of the study's directions. Link to another page; for a direction that was made "
+            'in the Compass, first export it and add it to the study with method = "file".'
+        )
+    config = next(config for key, config in configs.items() if study_page(key) == link.page)
+    loader = Loader(Cache(cache), Reporter(), choose_device(device))
+    with exact_arithmetic(), loader.open(config) as (study, spaces):
+        matrix = matrix_of(study, config, prepare(study, config, spaces), link, smooth=out.suffix.lower() == ANIMATED)
+        save(matrix, out, labels)
+    return out

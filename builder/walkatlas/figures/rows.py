@@ -1,0 +1,100 @@
+"""Which frames a link shows, and rendering them."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import numpy as np
+
+from walkatlas.config import Config
+from walkatlas.create.grid import Grid
+from walkatlas.create.live import mixer_of
+from walkatlas.create.sliders import chosen, plan
+from walkatlas.directions.resolve import Direction
+from walkatlas.directions.walks import FromWalks
+from walkatlas.errors import WalkatlasError
+from walkatlas.publish.links import Link
+from walkatlas.render.codes import Codes
+from walkatlas.render.edits import Edit
+from walkatlas.render.measures import thumbnails
+from walkatlas.study.study import Study
+
+SMOOTH_STEPS = 25
+MOST_PIXELS = 500_000_000
+
+
+@dataclass
+class Matrix:
+    frames: np.ndarray
+    """uint8 [rows, columns, H, W, C]"""
+    rows: list[str]
+    columns: list[str]
+
+
+def _step_names(t: np.ndarray, name: str = "t =") -> list[str]:
+    return [f"{name} {step:+.3g}" if step else f"{name} 0" for step in t]
+
+
+def _codes(study: Study, ids: Sequence[int]) -> list[Codes]:
+    codes = study.starts.codes
+    known = codes.ids.tolist()
+    if missing := [each for each in ids if each not in known]:
+        raise WalkatlasError(
+            f"The link shows the walk of code {missing[0]}, and the study's run from {min(known)} to {max(known)}. "
+            "Copy the link from a site built with this config."
+        )
+    if not ids:
+        study.renderer.reporter.say("The link chooses no walk, so this is the first code's. Add &walk= for another.")
+    return [codes[at : at + 1] for at in [known.index(each) for each in ids] or [0]]
+
+
+def _render(study: Study, walks: Sequence[tuple[Edit, Codes, np.ndarray]]) -> np.ndarray:
+    count = sum(len(t) for _, _, t in walks)
+    if count * study.frame[0] * study.frame[1] > MOST_PIXELS:
+        raise WalkatlasError(f"{count} frames are too many for one figure at full resolution. Pin fewer walks.")
+    measure, renderer = thumbnails(*study.frame), study.renderer
+    with renderer.reporter.bar("Figure", len(walks)) as advance:
+        taken = (
+            renderer.frames.measure(edit.space, study.model.batch(code), edit.walk(code, t), [measure], advance)
+            for edit, code, t in walks
+        )
+        return np.concatenate([rows[measure.key].cpu().numpy() for rows in taken])
+
+
+def _crossed(study: Study, config: Config, directions: dict[str, Direction], link: Link) -> Matrix:
+    """The sliders' matrix: two directions crossed, with the others as they are set."""
+    names = list(directions)
+    settings = link.sliders() or dict.fromkeys([names[at] for at in chosen(config, names)] or names[:2], 0.0)
+    crossed = [directions[name] for name in list(settings)[:2]]
+    steps = [np.linspace(-1, 1, min(plan(study, config).steps, 9)) * each.t[-1] for each in crossed]
+    axes = [(each.edit, t) for each, t in zip(crossed, steps, strict=True)][::-1]
+    axes += [(directions[name].edit, np.array([t])) for name, t in list(settings.items())[2:]]
+    grid = Grid.of(mixer_of(study, [edit.space for edit, _ in axes]), axes)
+    code = _codes(study, link.codes(["sliders.code"]))[0]
+    cells = np.arange(len(steps[0]) ** len(steps)).reshape(-1, len(steps[0]))
+    labels = [_step_names(t, each.name) for each, t in zip(crossed, steps, strict=True)]
+    return Matrix(_render(study, [(grid, code, row) for row in cells]), [*labels, [""]][1], labels[0])
+
+
+def matrix_of(study: Study, config: Config, found: Sequence[Direction], link: Link, smooth: bool) -> Matrix:
+    """A row for each of the link's walks along each direction that its page shows. `smooth` adds steps between."""
+    directions, state = {direction.name: direction for direction in found}, link.state
+    if state.get("page") == "sliders":
+        return _crossed(study, config, directions, link)
+    shown, ids = [directions[state.get("direction", found[0].name)]], link.codes()
+    if state.get("page") in ("code", "overview"):
+        shown, ids = list(found), ids[:1]
+    elif state.get("page") == "compare" and "compare.with" in state:
+        shown.insert(state.get("compare.right") != "1", directions[state["compare.with"]])
+    # Whole walks from a file have no frames between their steps.
+    stored = {entry.name for entry in config.directions if isinstance(entry, FromWalks)}
+    smooth = smooth and not stored & {each.name for each in shown}
+    steps = [np.linspace(-1, 1, SMOOTH_STEPS) * each.t[-1] if smooth else each.t for each in shown]
+    walks = [(each, code, t) for code in _codes(study, ids) for each, t in zip(shown, steps, strict=True)]
+    noun = "Seed" if study.given is None else "Row"
+    columns = [_step_names(t) for t in steps]
+    return Matrix(
+        _render(study, [(each.edit, code, t) for each, code, t in walks]),
+        [f"{each.name}\n{noun} {code.ids[0]}" for each, code, _ in walks],
+        # Directions may differ in extent, and then no one step is true of a column.
+        columns[0] if all(each == columns[0] for each in columns) else [f"step {at}" for at in range(len(steps[0]))],
+    )
