@@ -70,6 +70,12 @@ class Reader:
         """Waits until what was loading has been drawn."""
         self.page.evaluate(SETTLE)
 
+    def show(self, figure):
+        """Scrolls to an article's figure, and waits until it has been drawn."""
+        figure.evaluate("figure => figure.scrollIntoView()")
+        figure.locator(".figure-bar").wait_for()
+        self.settle()
+
     def view(self, name):
         return self.within.locator(f'[data-view="{name}"]')
 

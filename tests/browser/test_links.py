@@ -1,23 +1,8 @@
 """State in the URL, and opening a site wherever it is put."""
 
-import threading
-from functools import partial
-from http.server import SimpleHTTPRequestHandler, ThreadingHTTPServer
-
-import pytest
-
 from browser.driving import inside
 
 VIEWS = ["regression", "attributes", "projection"]
-
-
-@pytest.fixture
-def server(tmp_path):
-    handler = partial(SimpleHTTPRequestHandler, directory=tmp_path)
-    with ThreadingHTTPServer(("127.0.0.1", 0), handler) as running:
-        threading.Thread(target=running.serve_forever, kwargs={"poll_interval": 0.02}, daemon=True).start()
-        yield f"http://127.0.0.1:{running.server_port}/"
-        running.shutdown()
 
 
 def test_a_link_restores_the_view_under_a_sub_path(visit, make_site, server):
