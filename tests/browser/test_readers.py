@@ -20,7 +20,7 @@ SETUPS = {"light": {}, "dark": {"color_scheme": "dark"}, "phone": PHONE, "dark p
 
 FINDINGS = """async () => (await axe.run({ resultTypes: ["violations"], preload: false })).violations
   .filter(({ impact }) => impact === "serious" || impact === "critical")
-  .map(({ id, nodes }) => `${id}: ${nodes.slice(0, 3).map((node) => `${node.target} ${node.any[0]?.message ?? ""}`)}`)"""
+  .flatMap(({ id, nodes }) => nodes.slice(0, 3).map((node) => `${id} at ${node.target}: ${node.failureSummary}`))"""
 
 
 def faults(reader):
@@ -78,6 +78,14 @@ def test_a_finger_selects_walks_and_holds_an_attribute(read, written):
     assert reader.selected == 12
     reader.row("clouds").tap()
     assert reader.state["held"] == "clouds"
+
+
+def test_on_a_phone_a_choice_shows_its_images_without_scrolling(read, planted):
+    reader = read(planted.folder / "index.html", "#page=bias", **PHONE)
+    reader.page.locator('[data-direction="Direction 1"] [data-attribute]').first.tap()
+    reader.settle()
+    frame = reader.page.locator(".evidence .frame").first.bounding_box()
+    assert reader.state["direction"] == "Direction 1" and 0 < frame["y"] < 844 - frame["height"]
 
 
 def test_a_phone_gets_small_canvases_and_few_sheets(read, make_site):
