@@ -57,8 +57,13 @@ def main() -> None:
 
 @main.command()
 @click.argument("dir", type=PATH)
-@click.option("--example", type=click.Choice(EXAMPLES, case_sensitive=False), default=EXAMPLES[0], show_default=True,
-              help="landscapes and photos come with their models; the others name a published model to download.")  # fmt: skip
+@click.option(
+    "--example",
+    type=click.Choice(EXAMPLES, case_sensitive=False),
+    default=EXAMPLES[0],
+    show_default=True,
+    help="landscapes and photos come with their models; the others name a published model to download.",
+)
 @click.option("--pages", is_flag=True, help="Add a workflow that publishes to GitHub Pages, also to an existing study.")
 def init(dir: Path, example: str, pages: bool) -> None:
     """Start a study in DIR, with a commented walkatlas.toml."""

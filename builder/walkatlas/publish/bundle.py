@@ -47,7 +47,7 @@ class Bundle:
         )
         attributes = summary.pop("attributes")
         names = {"detail": self._write_detail(walked, fits, attributes), "findings": findings}
-        entry = {"companions": []} | walked.about | summary | names | {"t": walked.t.tolist()}
+        entry: Record = {"companions": []} | walked.about | summary | names | {"t": walked.t.tolist()}
         travelled = reach(walked.scores, walked.distances, walked.t, self.sd)
         effects = fits.effect.astype(np.float32)
         self.kept.append(

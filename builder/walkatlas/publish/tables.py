@@ -84,7 +84,7 @@ def _effects(site: "Site") -> Rows:
 @table("walk", "code", "class", "response", "rank")
 def _walks(site: "Site") -> Rows:
     codes, ranks = site.codes().tolist(), np.argsort(site.across("ranking")).tolist()
-    classes = site.classes() or [None] * len(codes)
+    classes: Sequence[str | None] = site.classes() or [None] * len(codes)
     yield from zip(range(len(codes)), codes, classes, site.across("overall_response").tolist(), ranks, strict=True)
 
 
