@@ -63,7 +63,8 @@ def _table(heading: str, schema: type[BaseModel], common: type[BaseModel] = Base
 
 
 def reference() -> str:
-    parts, last = [INTRODUCTION, _table("## Top level", Config)], []
+    parts = [INTRODUCTION, _table("## Top level", Config)]
+    last: list[str] = []
     for name, field in Config.model_fields.items():
         if schema := _section(field):
             heading = f"[[{name}]]" if get_origin(field.annotation) is list else f"[{name}]"

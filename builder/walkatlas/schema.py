@@ -74,12 +74,6 @@ def existing(text: Any, info: ValidationInfo) -> Path:
 
 
 def _folder(text: Any, info: ValidationInfo) -> Path:
-    if not isinstance(text, str) or not (path := locate(text, info)).is_dir():
-        raise WalkatlasError(f'there is no folder "{text}". Paths are relative to walkatlas.toml.')
-    return path
-
-
-def existing_folder(text: Any, info: ValidationInfo) -> Path:
     if not isinstance(text, str):
         raise WalkatlasError("must be a folder's path, in quotes.")
     if not (folder := locate(text, info)).is_dir():

@@ -1,13 +1,11 @@
 """The config's `[site]` section: what is published round a study."""
 
-from pathlib import Path
 from typing import Annotated
 
-from pydantic import BeforeValidator, Field, StringConstraints
+from pydantic import Field, StringConstraints
 
-from walkatlas.schema import File, Files, Name, Section, existing_folder
+from walkatlas.schema import File, Files, Folder, Name, Section
 
-Folder = Annotated[Path, BeforeValidator(existing_folder)]
 Address = Annotated[str, StringConstraints(pattern=r"^https?://[^\s@?#]+$")]
 Doi = Annotated[str, StringConstraints(pattern=r"^10\.\d{4,9}/[^\s{}]+$")]
 
