@@ -12,7 +12,7 @@ from click.testing import CliRunner
 import walkatlas
 from analytic import ATTRIBUTES, SIZE
 from walkatlas.cli import main
-from walkatlas.pipeline import walking
+from walkatlas.pipeline import writing
 
 GENERATOR = f'python = "models.py:generator"\nlatent_size = {SIZE}'
 MAPPED = f'python = "models.py:mapped"\nlatent_size = {SIZE}'
@@ -90,13 +90,13 @@ class Folder:
 
     def vectors(self, *arguments, **sections):
         """Builds, and returns each straight direction's unit vector."""
-        vectors, walk = {}, walking.walk
+        vectors, walk = {}, writing.walk
 
         def noting(ready, found, add_sheet):
             vectors[found.name] = found.edit.vector.squeeze()
             return walk(ready, found, add_sheet)
 
-        with mock.patch.object(walking, "walk", noting):
+        with mock.patch.object(writing, "walk", noting):
             self.site = self.build(*arguments, **sections)
         return vectors
 

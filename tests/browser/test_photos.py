@@ -1,14 +1,16 @@
 """The photos page, on a real build."""
 
 import re
+import shlex
 
 import numpy as np
 import pytest
 from PIL import Image
 
 from browser.test_faults import MARKUP
+from browser.test_readers import SETUPS, faults
 from inversion.albums import INCOME, QUICK, TABLES, inversion, name_of, photos_record, sections, write_photos
-from studies import Folder, direction
+from studies import Folder, direction, run
 
 ONE, SEVERAL = '[data-matrix="dimensions"]', '[data-matrix="images"]'
 CELLS = """(frames) => frames.map((frame) => [
@@ -56,7 +58,10 @@ def walk_cells(site, name, walk):
 
 def test_it_opens_on_the_finding_and_marks_chance_wherever_that_direction_appears(reader, site):
     shuffled = site.directions[2]
-    assert reader.text("h2") == f"Income and Health can be told from a photo. {shuffled} does no better than chance."
+    assert (
+        reader.text("article h2")
+        == f"Income and Health can be told from a photo. {shuffled} does no better than chance."
+    )
     assert "Synthetic" in reader.text(".synthetic") and reader.in_window(f"{ONE} .walk:first-child")
     assert [("no better than chance" in label) for label in reader.texts(f"{ONE} .label")] == [False, False, True]
     assert re.match(r"Income First \+", reader.texts(f"{ONE} .label")[0])
@@ -104,3 +109,20 @@ def test_photos_with_no_table_and_no_pictures_still_make_a_page(visit, tmp_path)
     reader = visit(bare.build(**sections("", more="[pictures]\nwalks = 0")), "#page=photos")
     assert "It holds no photo." in reader.text("article") and not reader.page.locator("article img").count()
     assert not re.search("NaN|undefined|null|false", reader.text("article"))
+
+
+def test_the_page_gives_a_command_for_each_matrix(reader, study, site, tmp_path):
+    reader.press("Other images")
+    reader.press("Share")
+    commands = reader.page.get_by_label("Command").input_value().splitlines()
+    for command, rows in zip(commands, [3, 4], strict=True):
+        _, verb, _, link, _, name = shlex.split(command)
+        run(verb, study.path, link, "--out", tmp_path / name, "--cache", study.cache)
+        assert Image.open(tmp_path / name).height == rows * site.index["generator"]["height"]
+    assert "photos.from=4" in commands[1]
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("setup", SETUPS)
+def test_the_page_has_no_serious_fault(visit, site, setup):
+    assert faults(visit(site, "#page=photos", **SETUPS[setup])) == []

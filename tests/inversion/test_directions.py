@@ -3,12 +3,15 @@
 import base64
 import re
 import struct
+import subprocess
+import sys
 
 import numpy as np
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+import walkatlas
 from inversion.albums import COUNT, INCOME, QUICK, SECRET, TABLES, inversion, photos_record, sections, write_photos
 from studies import direction, run
 from walkatlas.photos.holdout import LEVEL, p_value, split
@@ -140,3 +143,16 @@ def test_a_dry_run_counts_the_photos(study):
     write_photos(study, 40)
     study.write(INCOME, **sections())
     assert "Photos to invert:  40" in run("build", study.path, "--dry-run", "--cache", study.cache).output
+
+
+@pytest.mark.slow
+def test_two_processes_build_what_one_does(study, tmp_path):
+    write_photos(study)
+    study.write(INCOME, **sections(inversions=QUICK + inversion("Own", "train", samples=64, steps=8, width=4)))
+    torchrun = [sys.executable, "-m", "torch.distributed.run", "--nproc-per-node=2"]
+    loopback = ["--rdzv-backend=c10d", "--rdzv-endpoint=127.0.0.1:0", "--local-addr=127.0.0.1"]
+    build = ["-m", "walkatlas", "build", study.path, "--out", tmp_path / "ranks", "--cache", tmp_path / "shared"]
+    subprocess.run([*torchrun, *loopback, *build], check=True, timeout=240)
+    frames, together, alone = study.computed()["generator"], walkatlas.open_site(tmp_path / "ranks"), study.rebuild()
+    assert frames < 1.1 * study.computed()["generator"], "no photo is inverted twice"
+    np.testing.assert_allclose(together.scores("Income"), alone.scores("Income"), atol=1e-3)

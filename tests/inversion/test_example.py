@@ -1,9 +1,11 @@
 """`walkatlas init --example photos`."""
 
+import shutil
+
 import pytest
 
 import walkatlas
-from inversion.albums import photos_record
+from inversion.albums import inversion, loaded, photos_record, sections
 from studies import run
 from walkatlas.photos.example import AREAS, FENCED, INDICES, PER_AREA
 
@@ -34,3 +36,17 @@ def test_each_real_index_has_its_visual_correlates_and_the_shuffled_one_is_chanc
         effects = {attribute: effect for attribute, effect in site.effects(name).items() if attribute != "trees"}
         assert set(sorted(effects, key=lambda attribute: -abs(effects[attribute]))[: len(weights)]) == set(weights)
         assert all(effects[factor] * weight > 0.1 for factor, weight in weights.items())
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("model", ["microsoft/resnet-50", "facebook/dinov2-small"])
+def test_real_models_filter_and_invert_its_pictures(folder, study, model):
+    (study.path / "photos").mkdir()
+    for number in (0, 1, 2, 3, 480, 481, 482):
+        shutil.copy(folder / f"photos/scene-{number:03}.jpg", study.path / "photos")
+    keys = f'features = "{model}"\nloss_size = 64\nkeep = "photos/*00[01].jpg"\ndrop = "photos/*48[01].jpg"'
+    generator = f"checkpoint = '{folder / 'generator.safetensors'}'"
+    photos = loaded(study.write(**sections(keys, inversion("A", "optimise", steps=20), generator, scorers="")))
+    assert sorted(photo.path.name for photo in photos.kept) == [f"scene-00{number}.jpg" for number in range(4)]
+    loss, _, plain = photos.inverted[0].errors.mean(0)
+    assert loss < 0.3 * plain
