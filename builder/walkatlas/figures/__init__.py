@@ -22,10 +22,10 @@ def write_figure(
         link.check({study_page(key): names for key, names in names_in(configs).items()})
     except WalkatlasError as error:
         raise WalkatlasError(f"The link does not fit the study in {folder}: {error}") from None
-    if link.state.get("page") in ("compass", "photos"):
+    if link.state.get("page") == "compass":
         raise WalkatlasError(
-            "That page shows no walk of the study's directions. Link to another page; for a direction that was made "
-            'in the Compass, first export it and add it to the study with method = "file".'
+            "A direction that is made in the Compass exists only in the page. To render it, first export it and add "
+            'it to the study with method = "file".'
         )
     config = next(config for key, config in configs.items() if study_page(key) == link.page)
     loader = Loader(Cache(cache), Reporter(), choose_device(device))

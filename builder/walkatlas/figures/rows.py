@@ -19,6 +19,8 @@ from walkatlas.render.measures import thumbnails
 from walkatlas.study.study import Study
 
 SMOOTH_STEPS = 25
+PHOTOS_ROWS = 4
+"""As many as the photos page shows along one dimension."""
 MOST_PIXELS = 500_000_000
 
 
@@ -43,7 +45,7 @@ def _codes(study: Study, ids: Sequence[int]) -> list[Codes]:
             "Copy the link from a site built with this config."
         )
     if not ids:
-        study.renderer.reporter.say("The link chooses no walk, so this is the first code's. Add &walk= for another.")
+        study.renderer.reporter.say("The link chooses no walk, so this is the first code's.")
     return [codes[at : at + 1] for at in [known.index(each) for each in ids] or [0]]
 
 
@@ -75,22 +77,36 @@ def _crossed(study: Study, config: Config, directions: dict[str, Direction], lin
     return Matrix(_render(study, [(grid, code, row) for row in cells]), [*labels, [""]][1], labels[0])
 
 
+def _shown(study: Study, config: Config, names: list[str], link: Link) -> tuple[list[str], list[int]]:
+    """The directions and the codes whose walks the link's page shows."""
+    state, page = link.state, link.state.get("page")
+    if page == "photos" and (dimensions := [entry.name for entry in config.dimensions]):
+        if state.get("photos.matrix") != "images":
+            return dimensions, link.codes(["photos.image"])
+        known = study.starts.codes.ids.tolist()
+        first = known.index(_codes(study, link.codes(["photos.from"]) or known[:1])[0].ids[0])
+        return [state.get("photos.along", dimensions[0])], known[first : first + PHOTOS_ROWS]
+    if page in ("code", "overview"):
+        return names, link.codes()[:1]
+    shown = [state.get("direction", names[0])]
+    if page == "compare" and "compare.with" in state:
+        shown.insert(state.get("compare.right") != "1", state["compare.with"])
+    return shown, link.codes()
+
+
 def matrix_of(study: Study, config: Config, found: Sequence[Direction], link: Link, smooth: bool) -> Matrix:
     """A row for each of the link's walks along each direction that its page shows. `smooth` adds steps between."""
-    directions, state = {direction.name: direction for direction in found}, link.state
-    if state.get("page") == "sliders":
+    directions = {direction.name: direction for direction in found}
+    if link.state.get("page") == "sliders":
         return _crossed(study, config, directions, link)
-    shown, ids = [directions[state.get("direction", found[0].name)]], link.codes()
-    if state.get("page") in ("code", "overview"):
-        shown, ids = list(found), ids[:1]
-    elif state.get("page") == "compare" and "compare.with" in state:
-        shown.insert(state.get("compare.right") != "1", directions[state["compare.with"]])
+    names, ids = _shown(study, config, list(directions), link)
+    shown = [directions[name] for name in names]
     # Whole walks from a file have no frames between their steps.
     stored = {entry.name for entry in config.directions if isinstance(entry, FromWalks)}
     smooth = smooth and not stored & {each.name for each in shown}
     steps = [np.linspace(-1, 1, SMOOTH_STEPS) * each.t[-1] if smooth else each.t for each in shown]
     walks = [(each, code, t) for code in _codes(study, ids) for each, t in zip(shown, steps, strict=True)]
-    noun = "Seed" if study.given is None else "Row"
+    noun = "Seed" if study.given is None else "Row" if study.walks.codes else "Photo"
     columns = [_step_names(t) for t in steps]
     return Matrix(
         _render(study, [(each.edit, code, t) for each, code, t in walks]),

@@ -12,7 +12,7 @@ from walkatlas.publish.output import PAGE
 
 VIEWS = ("regression", "projection", "apart", "attributes", "images", "distances")
 NAMING = {
-    "direction": ("direction", "compare.with"),
+    "direction": ("direction", "compare.with", "photos.along"),
     "attribute": ("held", "compare.target", "overview.attribute", "bias.by"),
 }
 """The keys of a link whose values are names of each kind."""

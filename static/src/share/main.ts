@@ -17,8 +17,6 @@ import { toPng } from "./svg";
 import { selectionTable, summaryTable } from "./tables";
 
 const USUAL = ["regression", "attributes", "images"];
-/** Pages whose pictures are not walks along the study's directions. */
-const NO_WALKS = ["compass", "photos"];
 
 const row = (...children: Child[]) => el("div.choices", {}, ...children);
 
@@ -96,12 +94,18 @@ function share(host: HTMLElement, _tools: HTMLElement, context: Context): void {
     return new Blob(selectionTable(study, scene, slopes), { type: "text/csv" });
   }
 
+  const link = spelledOut(fragment);
+  const commands =
+    state.page === "photos"
+      ? ["dimensions", "images"].map((matrix) => figureCommand(`${link}&photos.matrix=${matrix}`, matrix))
+      : [figureCommand(link, "figure")];
   const command = el(
     "textarea",
-    { readonly: true, rows: 2, "aria-label": "Command" },
-    figureCommand(spelledOut(fragment)),
+    { readonly: true, rows: 2 * commands.length, "aria-label": "Command" },
+    commands.join("\n"),
   );
-  const rendered = !study.supplied && !NO_WALKS.includes(state.page ?? "");
+  // A direction from the Compass is not in the study, and walks made elsewhere have no generator here.
+  const rendered = !study.supplied && state.page !== "compass";
   fill(
     host,
     el("h2", {}, "Share this view"),

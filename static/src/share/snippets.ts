@@ -24,5 +24,5 @@ export function embedCode(fragment: string, views: string[], title: string): str
   return frame.outerHTML;
 }
 
-export const figureCommand = (fragment: string) =>
-  `walkatlas figure . "${page()}${fragment}" --out figure.png`;
+export const figureCommand = (fragment: string, name: string) =>
+  `walkatlas figure . "${page()}${fragment}" --out ${name}.png`;

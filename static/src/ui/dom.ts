@@ -21,7 +21,8 @@ export function el<Tag extends keyof HTMLElementTagNameMap>(
   for (const [name, value] of Object.entries(attributes)) {
     if (typeof value === "function") element.addEventListener(name, value as EventListener);
     else if (value === true) element.setAttribute(name, "");
-    else if (value || value === 0) element.setAttribute(name, String(value));
+    else if (value || value === 0 || (name === "alt" && value === ""))
+      element.setAttribute(name, String(value));
   }
   element.append(...present(children));
   return element;
