@@ -47,8 +47,7 @@ def palette(daylight: Tensor, sunset: Tensor, cold: Tensor, lushness: Tensor) ->
     daylight, sunset, cold, lushness = map(_ease, (daylight, sunset, cold, lushness))
     daylight = daylight + 0.45 * daylight * (1 - daylight)  # The typical scene is nearer day than night.
     none, half, full = (
-        colours(dusk)[:, None].lerp(colours(day)[:, None], daylight)
-        for dusk, day in zip(DUSK, DAY, strict=True)
+        colours(dusk)[:, None].lerp(colours(day)[:, None], daylight) for dusk, day in zip(DUSK, DAY, strict=True)
     )
     # A parabola through three palettes, because a straight line from blue to orange passes through grey.
     lit = none.lerp(full, sunset) + 4 * sunset * (1 - sunset) * (half - (none + full) / 2)

@@ -58,9 +58,7 @@ class _Scene:
     def waves(self, part: str, cycles: float) -> Tensor:
         """An outline [N, 1, 1, W] of about unit height, from ever shorter waves."""
         terms = [
-            weight
-            * torch.sin(2 * math.pi * cycles * (1 + 0.55 * k) * self.x + 2.1 * k + cycles)
-            / (1 + 0.4 * k)
+            weight * torch.sin(2 * math.pi * cycles * (1 + 0.55 * k) * self.x + 2.1 * k + cycles) / (1 + 0.4 * k)
             for k, weight in enumerate(self.place[part])
         ]
         return torch.stack(terms).sum(0)
@@ -85,9 +83,7 @@ class _Scene:
         image = image.lerp(colour.sun, stars * (1.1 - 2 * self.amount["daylight"]).clamp(0, 1))
         radius = 0.028 + 0.085 * self.amount["sun size"]
         away = torch.hypot(x - self.sun_x, y - 0.2 - 0.025 * self.place["sun"][1])
-        image.lerp_(
-            colour.horizon.lerp(colour.sun, 0.4), 0.8 * torch.exp(-(away / (1.6 * radius + 0.07)).square())
-        )
+        image.lerp_(colour.horizon.lerp(colour.sun, 0.4), 0.8 * torch.exp(-(away / (1.6 * radius + 0.07)).square()))
         image.lerp_(colour.sun, self.inside(radius - away))
         for (usual, base, scale), shift in zip(CLOUDS, self.place["clouds"], strict=True):
             size = scale * (0.015 + 0.25 * self.amount["clouds"])
@@ -101,9 +97,7 @@ class _Scene:
     def mountains(self, image: Tensor) -> None:
         x, y, colour = self.x, self.above, self.colour
         rock = colour.shade.lerp(colour.light * colour.horizon, 0.3)
-        faces = [
-            self.hazed(c, 1) for c in (rock, colour.shade, self.snow, self.snow.lerp(colour.shade, 0.36))
-        ]
+        faces = [self.hazed(c, 1) for c in (rock, colour.shade, self.snow, self.snow.lerp(colour.shade, 0.36))]
         lit_rock, dark_rock, lit_snow, dark_snow = faces
         blunt = 0.055 * (1 - self.amount["ruggedness"]).square() + 0.002
         for k, (usual, scale) in enumerate(PEAKS):
@@ -137,9 +131,7 @@ class _Scene:
         # The mirror image is foreshortened, so that summits and sky fit in the lake.
         rows = (self.split - 1 - 1.5 * torch.arange(len(y))).clamp(min=0)
         mirrored = (view[:, :, rows.floor().long()] + view[:, :, rows.ceil().long()]) / 2
-        lake = mirrored.lerp_(
-            colour.sky.lerp(colour.zenith, near).lerp(colours("2fb5dd") * colour.light, 0.3), 0.42
-        )
+        lake = mirrored.lerp_(colour.sky.lerp(colour.zenith, near).lerp(colours("2fb5dd") * colour.light, 0.3), 0.42)
         ripples = torch.sin(44 * (near + 0.15).sqrt()).clamp(min=0)
         glitter = torch.exp(-((x - self.sun_x) / (0.035 + 0.06 * near)).square())
         lake.lerp_(colour.sun, 0.6 * glitter * ripples)
