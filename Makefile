@@ -1,5 +1,7 @@
 PYTHON ?= python3
 BIN := .venv/bin
+# Two workers of one thread each: threads that wait for a busy core are far slower than none.
+PYTEST := OMP_NUM_THREADS=1 $(BIN)/pytest --numprocesses 2 --dist worksteal
 
 .PHONY: demo test test-full lint format viewer browser
 
@@ -7,10 +9,10 @@ demo: .venv/runtime
 	$(BIN)/walkatlas build site
 
 test: lint browser
-	$(BIN)/pytest -m "not slow"
+	$(PYTEST) -m "not slow"
 
 test-full: lint browser
-	$(BIN)/pytest
+	$(PYTEST)
 
 lint: .venv/development node_modules/.package-lock.json
 	$(BIN)/ruff check

@@ -81,3 +81,14 @@ def test_two_studies_with_helpers_of_one_name_keep_their_own(study, tmp_path):
 def test_a_submodules_activations_can_be_walked(study):
     entry = direction("A", "file", path=study.save("a.npy", np.eye(6)[0]), space="shrink", unit="raw", extent=0.1)
     np.testing.assert_allclose(study.build(entry).fits("A").slope[0], [20, 0, 10, 0], atol=1e-3)
+
+
+def test_probabilities_that_saturate_are_refused_or_turned_into_logits(study):
+    expected = study.build().scores("Chance")
+    study.add_code("def own():\n    return Applied(Reader(), lambda s: torch.sigmoid(4 * s))")
+    assert "First is all but 0 or 1" in study.refusal(scorers=OWN_SCORER)
+    found = study.build(scorers=OWN_SCORER + '\noutputs = "probabilities"').scores("Chance")
+    modest = np.abs(expected) < 2
+    np.testing.assert_allclose(found[modest], 4 * expected[modest], atol=1e-3)
+    assert study.build(scorers=OWN_SCORER + '\noutputs = "scores"').scores("Chance").max() <= 1
+    assert "outside 0 to 1" in study.refusal(scorers=SCORER + '\noutputs = "probabilities"')

@@ -42,6 +42,9 @@ class ScorerSettings(Section):
     def prompts_of(self, attribute: str) -> list[str]:
         return []
 
+    def check_scores(self, scores: np.ndarray) -> None:
+        """Raises if the population's scores [M, K] would give plausible but misleading plots."""
+
     def model_name(self) -> str | None:
         return None
 

@@ -3,6 +3,7 @@
 from pathlib import Path
 from typing import Annotated, Any, Literal, Self
 
+import numpy as np
 import torch
 from pydantic import Field, model_validator
 from torch import Tensor, nn
@@ -16,6 +17,9 @@ from walkatlas.scorers.base import Scorer, ScorerSettings
 from walkatlas.scorers.inputs import InputSettings, Prepare
 from walkatlas.usercode import Python, UserCode, blaming
 
+NEARLY_SURE = 0.02
+SUREST = 2.0**-24
+"""float32 holds nothing nearer to 1."""
 WRAPPERS = ("state_dict", "model_state_dict", "model", "net")
 """Where training scripts put the weights in a checkpoint."""
 
@@ -96,8 +100,9 @@ class Module(ScorerSettings, InputSettings):
     """Keyword arguments for the factory."""
     weights: Files | None = None
     """State dicts to load. The factory is called once for each, and their scores are set side by side."""
-    outputs: Annotated[Literal["scores", "two-logit"], Folded] = "scores"
-    """`two-logit`: each attribute has a pair of outputs, whose difference is its score."""
+    outputs: Annotated[Literal["scores", "two-logit", "probabilities"], Folded] = "scores"
+    """`two-logit`: each attribute has a pair of outputs, whose difference is its score. `probabilities` are
+    turned into logits."""
     positive: Literal[0, 1] = 1
     """Which logit of a pair means that the attribute is present."""
 
@@ -132,4 +137,23 @@ class Module(ScorerSettings, InputSettings):
         scorer = Scorer(network, (code.sources(self.python), self.args))
         if paired:
             scorer.read = lambda rows: rows[..., self.positive :: 2] - rows[..., 1 - self.positive :: 2]
+        if self.outputs == "probabilities":
+            scorer.read = self._logits
         return scorer
+
+    def _logits(self, probabilities: np.ndarray) -> np.ndarray:
+        if probabilities.min() < 0 or probabilities.max() > 1:
+            raise WalkatlasError(f"The scorer {self.python.text} gives values outside 0 to 1. Remove outputs.")
+        clipped = probabilities.astype(np.float64).clip(SUREST, 1 - SUREST)
+        return np.log(clipped / (1 - clipped))
+
+    def check_scores(self, scores: np.ndarray) -> None:
+        if "outputs" in self.model_fields_set or scores.min() < 0 or scores.max() > 1:
+            return
+        stuck = (np.minimum(scores, 1 - scores) < NEARLY_SURE).mean(0) * (np.ptp(scores, axis=0) > 0.5)
+        if stuck.max() > 0.5:
+            raise WalkatlasError(
+                f"The scorer {self.python.text} seems to give probabilities: {self.attribute_names()[stuck.argmax()]} "
+                f"is all but 0 or 1 for {stuck.max():.0%} of the population, which would hide its trends. Return "
+                'logits, or set outputs = "probabilities". To use the values as they are, set outputs = "scores".'
+            )

@@ -82,6 +82,11 @@ class Panel:
         self.judges = [member for member in self.scoring if member.settings.role != "train"]
         self.shown = [attribute.column for attribute in attributes.shown]
 
+    def check_scores(self, scores: np.ndarray) -> None:
+        """Lets each scorer object to its part of the population's scores [M, K]."""
+        for at, member in enumerate(self.members):
+            member.settings.check_scores(scores[:, [a.column for a in self.attributes.all if a.scorer == at]])
+
 
 def scores(members: Sequence[Member], products: Products) -> np.ndarray:
     """A chunk's scores [N, T, K] from the given scorers, side by side."""

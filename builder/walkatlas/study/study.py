@@ -56,16 +56,10 @@ class Study:
             return self.sampler.draw(RESERVED_SEEDS + np.arange(start, stop))
 
         pairs = [member.from_others for member in self.panel.paired]
-        return sample(
-            self.renderer,
-            self.panel,
-            self.filters,
-            "Population",
-            source,
-            self.walks.population,
-            STILLS,
-            pairs,
-        )
+        count = self.walks.population
+        drawn = sample(self.renderer, self.panel, self.filters, "Population", source, count, STILLS, pairs)
+        self.panel.check_scores(drawn.scores)
+        return drawn
 
     @cached_property
     def starts(self) -> Sample:
