@@ -40,7 +40,8 @@ def _fit(design: np.ndarray, y: np.ndarray) -> Any:
 
 
 def _grid(x: np.ndarray, points: int) -> np.ndarray:
-    return np.linspace(*np.quantile(x, [0.02, 0.98], axis=0), points)
+    low, high = np.quantile(x, [0.02, 0.98], axis=0)
+    return np.linspace(low, high, points)
 
 
 def additive(data: Holdout) -> dict[str, Any]:
