@@ -8,7 +8,7 @@ from PIL import Image
 from playwright.sync_api import sync_playwright
 
 ROOT = Path(__file__).parents[1]
-VIEW = "#direction=Water&attribute=ice"
+VIEW = "#direction=Water&held=ice&walk=31"
 """The planted subgroup: more water brings ice, but only in some scenes."""
 
 

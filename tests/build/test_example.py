@@ -82,6 +82,10 @@ def test_the_saturating_response_and_the_curved_path_are_flagged(example):
     assert bent == {("Lushness", "trees"): "saturates", ("Evening", "sunset"): "turns"}
 
 
+def test_only_the_factors_that_no_direction_moves_are_unreached(example):
+    assert [example.attributes[at] for at in example.overview["unreached"]] == ["cold", "ruggedness", "sun size"]
+
+
 def test_chance_is_weaker_than_any_supervised_direction(example):
     assert max(abs(row["target_effect"]) for row in example.table("baseline")) < 0.7
 

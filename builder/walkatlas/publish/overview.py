@@ -49,11 +49,13 @@ def write_overview(
     columns = {name: write_column(output, array) for name, array in arrays.items()}
     effects = [each.effects for each in kept]
     rules = [rule | {"direction": at} for at, each in enumerate(kept) for rule in each.rules]
+    bent = np.array([each.attributes["shape"] for each in kept]) != "straight"
+    reached = (matrices["salient"] != 0) | (matrices["side_effect"] != 0) | bent
     record = {
         "columns": columns | {"ranking": write_column(output, codes["ranking"], "uint32")},
         "counted": counted.tolist(),
         "resists": RESISTS,
-        "unreached": np.flatnonzero(~matrices["salient"].any(0)).tolist(),
+        "unreached": np.flatnonzero(~reached.any(0)).tolist(),
         "samples": [each.sample for each in kept],
         "differences": [write_column(output, paired_differences(own, effects)) for own in effects],
         "matched": _matched(kept, thresholds),
