@@ -20,7 +20,7 @@ PAGES = ["Overview", "Compare", "One code", "Bias", "Explain", "Curves"]
 def test_pages_cope_or_are_not_offered(visit, make_site, options, absent):
     reader = visit(make_site(**options))
     offered = [page for page in PAGES if page not in absent]
-    assert reader.texts("nav button") == ["Explore", *offered]
+    assert reader.texts(".bar nav button") == ["Explore", *offered]
     headlines = {}
     for page in offered:
         reader.press(page)

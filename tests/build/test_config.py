@@ -84,7 +84,7 @@ def test_files_as_windows_saves_them_give_the_same_site(study):
     )
     path = config.path / "walkatlas.toml"
     path.write_bytes(b"\xef\xbb\xbf" + path.read_bytes().replace(b"\n", b"\r\n"))
-    # The provenance holds the files' hashes, which do differ.
+    # The provenance keeps each name as it was typed.
     assert study.rebuild().index | {"provenance": None} == clean | {"provenance": None}
     (study.path / "lists" / "names.txt").write_text("First\nSecond\nBlend\nFlat", encoding="utf-16")
     assert "names.txt is not UTF-8" in study.refusal(scorers=scorer)
