@@ -38,6 +38,8 @@ count = {count}
 population = {population}
 [baseline]
 directions = 0
+[compass]
+pool = 0
 """
 
 

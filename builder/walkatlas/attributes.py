@@ -1,6 +1,7 @@
 """The names of a study's attributes, when several scorers may each have their own."""
 
 import re
+import unicodedata
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Sequence
 from itertools import combinations
@@ -11,7 +12,7 @@ from walkatlas.errors import WalkatlasError, suggest
 
 def fold(name: str) -> str:
     """The form in which names are compared: "No_Beard" and "no beard" are one name."""
-    return re.sub(r"[\s_]+", " ", name).strip().casefold()
+    return re.sub(r"[\s_]+", " ", unicodedata.normalize("NFC", name)).strip().casefold()
 
 
 class Attribute(NamedTuple):

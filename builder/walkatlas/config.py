@@ -161,6 +161,8 @@ def _explain(error: ErrorDetails, data: dict[str, Any]) -> str:
             value = value.get(step)  # type: ignore[arg-type, assignment]
             place += f".{step}"
     place = place.lstrip(".")
+    if kind == "extra_forbidden" and location[1:] and location[-1] in ("title", "description", "live", "precision"):
+        return f"{place}: this is a top-level key. Move it above the first [section]."
     if kind == "extra_forbidden":
         return f"{place}: unknown key. {suggest(str(location[-1]), _keys_at(location[:-1], data))}"
     if kind == "missing":

@@ -5,7 +5,7 @@ import re
 from pathlib import Path
 
 import numpy as np
-from PIL import ImageDraw, ImageFont
+from PIL import ExifTags, Image, ImageDraw, ImageFont
 
 from walkatlas.errors import WalkatlasError
 from walkatlas.files import replacing
@@ -18,6 +18,7 @@ from walkatlas.render.sprites import grid
 from walkatlas.schema import RESERVED_SEEDS
 
 MOST_SEEDS = 1000
+SIGNATURE = "walkatlas contact sheet"
 CELL = 160
 CAPTION = 22
 GAP = 4
@@ -35,9 +36,19 @@ def parse_seeds(text: str) -> list[int]:
     return [seed for span in ranges for seed in span]
 
 
+def _is_sheet(path: Path) -> bool:
+    try:
+        with Image.open(path) as image:
+            return image.getexif().get(ExifTags.Base.Software) == SIGNATURE
+    except OSError:
+        return False
+
+
 def write_sheet(model: Model, sampler: Sampler, seeds: list[int], path: Path) -> None:
     if path.suffix.lower() not in FORMATS:
         raise WalkatlasError(f"--sheet {path} must end in one of {', '.join(FORMATS)}.")
+    if path.exists() and not _is_sheet(path):
+        raise WalkatlasError(f"{path} is not a contact sheet, so it was left alone. Give --sheet another name.")
     codes = sampler.draw(seeds)
     frame = model.images(codes[:1]).shape[2:]
     height, width = (max(1, round(side * CELL / max(frame))) for side in frame)
@@ -58,5 +69,7 @@ def write_sheet(model: Model, sampler: Sampler, seeds: list[int], path: Path) ->
             "white",
             font,
         )
+    exif = Image.Exif()
+    exif[ExifTags.Base.Software] = SIGNATURE
     with replacing(path) as temporary:
-        sheet.save(temporary, FORMATS[path.suffix.lower()])
+        sheet.save(temporary, FORMATS[path.suffix.lower()], exif=exif)

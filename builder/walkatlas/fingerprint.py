@@ -4,6 +4,7 @@ import itertools
 import sys
 from collections.abc import Callable
 from pathlib import Path
+from types import CodeType, FunctionType
 
 import numpy as np
 import torch
@@ -24,6 +25,16 @@ def tensor_bytes(tensor: Tensor) -> np.ndarray:
     return (dense.dequantize() if dense.is_quantized else dense).contiguous().reshape(-1).view(torch.uint8).numpy()
 
 
+def _instructions(kind: type) -> list[object]:
+    """What a class's methods do, for one from a notebook, which has no file to hash."""
+    if getattr(sys.modules.get(kind.__module__), "__file__", None):
+        return []
+    codes = [value.__code__ for value in vars(kind).values() if isinstance(value, FunctionType)]
+    for code in codes:
+        codes += [constant for constant in code.co_consts if isinstance(constant, CodeType)]
+    return [(code.co_code, code.co_names, list(filter(_plain, code.co_consts))) for code in codes]
+
+
 def contents(module: nn.Module) -> str:
     """A hash of a module's tensors, plain settings, and the source files of its classes."""
     parts: list[object] = []
@@ -32,7 +43,15 @@ def contents(module: nn.Module) -> str:
         tensors = {
             key: digest(tensor_bytes(value), value.shape) for key, value in values.items() if isinstance(value, Tensor)
         }
-        parts.append((name, type(part).__name__, tensors, {key: v for key, v in values.items() if _plain(v)}))
+        parts.append(
+            (
+                name,
+                type(part).__name__,
+                _instructions(type(part)),
+                tensors,
+                {key: v for key, v in values.items() if _plain(v)},
+            )
+        )
     files = {getattr(sys.modules.get(type(part).__module__), "__file__", None) for part in module.modules()}
     return digest(parts, sorted(Path(file).read_bytes() for file in files if file and Path(file).is_file()))
 

@@ -69,7 +69,8 @@ def existing(text: Any, info: ValidationInfo) -> Path:
         raise WalkatlasError("must be a file's path, in quotes.")
     path = locate(text, info)
     if not path.is_file():
-        raise WalkatlasError(f"there is no file {path}. Paths are relative to walkatlas.toml.")
+        hint = "Paths are relative to walkatlas.toml." if text.isprintable() else "Write / for each backslash."
+        raise WalkatlasError(f"there is no file {path}. {hint}")
     return path
 
 
@@ -103,7 +104,9 @@ def distinct(names: list[str]) -> list[str]:
 
 def _lines(value: Any, info: ValidationInfo) -> Any:
     if isinstance(value, str):
-        return [line for line in read_text(existing(value, info)).splitlines() if line.strip()]
+        if not (lines := [line for line in read_text(existing(value, info)).splitlines() if line.strip()]):
+            raise WalkatlasError(f"{value} is empty. Put one name on each line.")
+        return lines
     return value
 
 

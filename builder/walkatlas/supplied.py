@@ -91,8 +91,9 @@ def _one(walks: Walks, attributes: list[str], scorer: Scoring | None, count: int
 
 def checked(directions: Mapping[str, Walks], attributes: list[str], scorer: Scoring | None) -> dict[str, Walks]:
     """The directions with NumPy arrays that fit together, and with scores. All are checked before any is scored."""
-    if not directions:
-        raise WalkatlasError("directions is empty. Give a walkatlas.Walks for each direction's name.")
+    named = directions.items() if isinstance(directions, Mapping) else ()
+    if not named or not all(isinstance(name, str) and isinstance(walks, Walks) for name, walks in named):
+        raise WalkatlasError("directions is empty, or is not a dictionary with a walkatlas.Walks for each name.")
     result: dict[str, Walks] = {}
     count = steps = None
     for name, walks in directions.items():

@@ -8,7 +8,7 @@ import sys
 import sysconfig
 import traceback
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from contextlib import chdir, contextmanager
 from pathlib import Path
 from types import ModuleType
 from typing import Annotated, Any, NamedTuple, Self
@@ -18,7 +18,7 @@ from pydantic import PlainValidator, ValidationInfo
 from torch import nn
 
 from walkatlas.errors import WalkatlasError, suggest
-from walkatlas.schema import existing
+from walkatlas.schema import existing, reading
 
 LIBRARIES = (
     *(sysconfig.get_path(name) for name in ("stdlib", "purelib", "platlib")),
@@ -30,6 +30,8 @@ class Reference(NamedTuple):
     text: str
     module: Path | str
     function: str
+    folder: Path
+    """The study's. Importing and factories run there, so that their relative paths mean what the config's do."""
     live: Callable[..., Any] | None = None
     """The module or function itself, in a config that was made in Python."""
 
@@ -41,14 +43,15 @@ class Reference(NamedTuple):
 
 
 def _reference(text: Any, info: ValidationInfo) -> Reference:
+    folder = reading(info).folder.resolve()
     if callable(text):
         name = getattr(text, "__name__", type(text).__name__)
-        return Reference(name, "", name, text)
+        return Reference(name, "", name, folder, text)
     module, _, function = str(text).strip().rpartition(":")
     if function.isidentifier() and module.endswith(".py"):
-        return Reference(text, existing(module, info), function)
+        return Reference(text, existing(module, info).absolute(), function, folder)
     if function.isidentifier() and re.fullmatch(r"\w+(\.\w+)*", module):
-        return Reference(text, module, function)
+        return Reference(text, module, function, folder)
     raise WalkatlasError(f'"{text}" must name a file and a function in it, such as "models.py:generator".')
 
 
@@ -62,7 +65,7 @@ def blaming(what: str) -> Iterator[None]:
         yield
     except (WalkatlasError, torch.OutOfMemoryError):
         raise
-    except Exception as error:
+    except (Exception, SystemExit) as error:  # A research script may parse arguments as it is imported.
         frames = [f for f in traceback.extract_tb(error.__traceback__) if not f.filename.startswith((*LIBRARIES, "<"))]
         where = f" at line {frames[-1].lineno} of {frames[-1].filename}" if frames else ""
         raise WalkatlasError(f"{what} raised {type(error).__name__}{where}: {error}") from error
@@ -104,7 +107,7 @@ class UserCode:
     def function(self, reference: Reference) -> Callable[..., Any]:
         if reference.live is not None:
             return reference.live
-        with blaming(f"Importing {reference.module}"):
+        with blaming(f"Importing {reference.module}"), chdir(reference.folder):
             module = self._import(reference.module)
         function = getattr(module, reference.function, None)
         if not callable(function):
@@ -119,7 +122,7 @@ class UserCode:
         factory = self.function(reference)
         if isinstance(factory, nn.Module):
             return _copied(factory, reference.text, args)
-        with blaming(reference.text), torch.random.fork_rng(devices=[]):
+        with blaming(reference.text), chdir(reference.folder), torch.random.fork_rng(devices=[]):
             torch.default_generator.manual_seed(0)
             module = factory(**args)
         if not isinstance(module, nn.Module):

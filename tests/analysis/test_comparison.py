@@ -80,3 +80,9 @@ def test_codes_are_ranked_by_response_to_the_directions_that_count():
     found = responses(effects, np.array([True, True, False]))
     assert found["ranking"].tolist() == [1, 0, 2]
     np.testing.assert_allclose(found["overall"], [1, 0.35, 1.65])
+
+
+def test_steps_that_begin_at_zero_are_measured_from_their_middle():
+    t = np.arange(5.0)
+    reaches = {at: reach(slope * t[None, :, None], None, t, np.ones(1)) for at, slope in enumerate([1, 2])}
+    assert [row["t"] for row in match(reaches, 0, 0.25)["directions"]] == pytest.approx([1, 0.5])

@@ -2,6 +2,7 @@ import numpy as np
 import pytest
 
 from browser.driving import blues, inside, reds, written
+from studies import direction
 
 
 @pytest.fixture
@@ -79,3 +80,10 @@ def test_matched_change_and_repeats(reader, planted):
     assert repeats[1] == f"Attribute 2 {group['sd'][2]:.2f} {written(group['effect'][2], '+')}"
     reader.press("Show Direction 4 on the right")
     assert reader.texts(".pair .picker h2") == ["Direction 0", "Direction 4"]
+
+
+def test_directions_in_different_units_are_not_subtracted(visit, study):
+    site = study.build("".join(direction(unit, "svm", attribute="First", unit=unit) for unit in ("sigma", "raw")))
+    reader = visit(site, "#page=compare")
+    assert "units of its own" in reader.text(".headline") and "cannot be subtracted" in reader.text(".differences")
+    assert reader.texts(".differences .value") == []

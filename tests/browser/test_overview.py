@@ -3,6 +3,8 @@ import re
 import numpy as np
 
 from browser.driving import blues, reds, written
+from synthetic import write_site
+from walkatlas.publish.site import Site
 
 ROW = '.effects [data-direction="Direction {}"]'
 
@@ -27,7 +29,6 @@ def test_it_gives_effects_figures_and_chance(visit, planted):
     assert reader.texts(f"{ROW.format(3)} .estimate")[0] == figure
     chance = np.abs(planted.overview["baseline"]["summary"]["target_effect"])
     assert reader.texts(".baseline .estimate")[0] == f"{chance.min():.2f} to {chance.max():.2f}"
-    assert reader.texts(".unreached b") == [f"Attribute {k}" for k in planted.overview["unreached"]] != []
     assert reader.page.locator(f"{ROW.format(3)} img").count() == 7
 
 
@@ -66,3 +67,8 @@ def test_a_hundred_directions_load_none_of_their_records(visit, hundred):
     assert not loaded & {entry[key] for entry in hundred.index["directions"] for key in ("detail", "findings")}
     reader.page.hover(cell(80, 2))
     assert reader.in_window(".effects thead") and reader.in_window(".table .readout")
+
+
+def test_it_names_the_attributes_that_no_direction_reaches(visit, tmp_path):
+    reader = visit(Site(write_site(tmp_path / "site", directions=3)), "#page=overview")
+    assert reader.texts(".unreached b") == ["Attribute 4", "Attribute 5"]

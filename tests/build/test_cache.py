@@ -10,6 +10,7 @@ import torch
 
 from studies import GENERATOR, POPULATION, RANDOM, SCORER, direction, run
 from walkatlas.cache import Cache
+from walkatlas.fingerprint import contents
 from walkatlas.render import chunks
 
 SVM = direction("A", "svm", attribute="First")
@@ -156,3 +157,12 @@ def test_pruning_takes_the_oldest_results_and_nothing_else(study):
     run("cache", "prune", "--cache", study.cache, "--days", 0, "--downloads")
     assert set(study.cache.rglob("*.npz")) == set(theirs)
     assert study.rebuild().index == expected
+
+
+def test_an_edit_to_a_class_from_a_notebook_changes_its_key():
+    def defined(limit):
+        source = f"class Net(torch.nn.Module):\n    def forward(self, x):\n        return x.clamp(max={limit})"
+        exec(source, names := {"torch": torch, "__name__": "a notebook"})
+        return contents(names["Net"]())
+
+    assert defined(9) == defined(9) != defined(7)

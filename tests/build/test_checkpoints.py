@@ -121,3 +121,21 @@ def test_each_published_example_builds_with_stand_ins_from_a_local_server(
     path.write_text(text, "utf-8")
     site = study.rebuild()
     assert len(site.attributes) == 40 and len(site.directions) >= 5
+
+
+@pytest.mark.parametrize("name", ["a.png", "a.jpg", "a.webp"])
+def test_a_contact_sheet_replaces_only_an_earlier_one(study, name):
+    command = ["inspect", study.write().path, "--seeds", "0", "--sheet", study.path / name]
+    assert [run(*command).exit_code for _ in range(2)] == [0, 0]
+    Image.new("RGB", (2, 2)).save(study.path / name)
+    mine = (study.path / name).read_bytes()
+    assert "left alone" in run(*command).output and (study.path / name).read_bytes() == mine
+
+
+def test_a_factory_may_return_one_of_our_generators(study):
+    tiny(study)
+    entry = direction("S", "sefa", layers=[1, 2])
+    expected = study.build(entry, 'checkpoint = "tiny.safetensors"', BRIGHTNESS).scores("S")
+    study.add_code("def ours(path):\n    import walkatlas\n    return walkatlas.load_generator(path)")
+    generator = 'python = "models.py:ours"\nlatent_size = 8\nargs = { path = "tiny.safetensors" }'
+    np.testing.assert_array_equal(study.build(entry, generator, BRIGHTNESS).scores("S"), expected)

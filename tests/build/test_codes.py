@@ -69,3 +69,8 @@ def test_latents_of_a_doubtful_shape_are_refused(study, shape, message):
     tiny(study)
     walks = from_file(study.save("w.npy", np.random.default_rng(0).normal(size=shape)), "w")
     assert message in study.refusal(generator=GENERATOR, scorers=BRIGHTNESS, walks=walks)
+
+
+def test_a_filter_that_drops_every_code_of_a_file_says_so(study):
+    walks = from_file(study.save("z.npy", -np.abs(codes(range(32)))), "z")
+    assert "kept 0 of 32" in study.refusal(walks=walks, more='[[filters]]\nattribute = "Second"\nmin = 0')

@@ -53,6 +53,7 @@ def test_every_mistake_is_reported_at_once_with_the_nearest_valid_name(study):
         ({"generator": GENERATOR + '\nfeature_layer = "shrnk"'}, 'Did you mean "shrink"'),
         ({"generator": 'checkpoint = "C:\\Users\\me\\g.pkl"'}, "write / for each backslash"),
         ({"scorers": SCORER.replace("Second", "First")}, '"First" is there more than once'),
+        ({"walks": "live = true"}, "Move it above the first [section]"),
         ({"walks": "extent = nan"}, "walks.extent"),
         ({"walks": "count = 100000000"}, "less than or equal to 1000000"),
         ({"walks": "classes = [1]"}, "the generator has none"),

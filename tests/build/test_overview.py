@@ -52,3 +52,9 @@ def test_what_sets_a_selection_apart(study):
     )
     with pytest.raises(ValueError, match="some of the walks"):
         site.set_apart([])
+
+
+def test_effects_in_different_units_are_not_subtracted(study):
+    site = study.build("".join(direction(unit, "random", seed=1, unit=unit) for unit in ("sigma", "raw")))
+    same, other = site.column(site.overview["differences"][0])
+    assert not same.any() and np.isnan(other).all()

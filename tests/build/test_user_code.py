@@ -2,6 +2,7 @@
 
 import numpy as np
 import pytest
+import torch
 
 from studies import GENERATOR, SCORER, Folder, direction
 
@@ -21,6 +22,7 @@ OWN_SCORER = SCORER.replace(":scorer", ":own")
         ("Applied(Painter(), torch.log)", "not finite"),
         ("Applied(Painter(), lambda x: x.where(x < 0.3, torch.inf))", "The generator gave values that are not finite"),
         ("nn.Linear(5, 5)", "given codes of shape [8, 6], raised RuntimeError"),
+        ("__import__('sys').exit(0)", "SystemExit at line"),
         ("'a model'", "must return a torch module"),
         ("torch.load('gone.pth')", "FileNotFoundError at line"),
     ],
@@ -92,3 +94,12 @@ def test_probabilities_that_saturate_are_refused_or_turned_into_logits(study):
     np.testing.assert_allclose(found[modest], 4 * expected[modest], atol=1e-3)
     assert study.build(scorers=OWN_SCORER + '\noutputs = "scores"').scores("Chance").max() <= 1
     assert "outside 0 to 1" in study.refusal(scorers=SCORER + '\noutputs = "probabilities"')
+
+
+@pytest.mark.parametrize("first", ["", "nn.Unflatten(1, (6, 1, 1)),"])
+def test_a_dcgan_works_as_it_is_and_has_sefa(study, first):
+    study.add_code(f"def own():\n    return nn.Sequential({first} nn.ConvTranspose2d(6, 3, 6), nn.Tanh())")
+    vector = study.vectors(direction("S", "sefa"), OWN)["S"]
+    torch.manual_seed(0)
+    rows = torch.nn.functional.normalize(torch.nn.ConvTranspose2d(6, 3, 6).weight.detach().flatten(1).T)
+    assert abs(vector @ np.linalg.svd(rows.numpy())[2][0]) == pytest.approx(1, abs=1e-5)

@@ -34,8 +34,8 @@ def test_the_pool_is_scored_codes_kept_in_a_byte_each(study):
         np.testing.assert_allclose(points, expected - expected.min(0), atol=np.ptp(expected) / 500)
     assert np.corrcoef(site.column(pool["scores"])[:, 0], z[:, 0])[0, 1] > 0.9999
     study.rebuild()
-    # Beyond the probes of every build, only the code that sizes the layer, once to check and once to publish.
-    assert study.computed()["generator"] == scored["generator"] + 2
+    # Beyond the probes of every build, only the code that sizes the layer.
+    assert study.computed()["generator"] == scored["generator"] + 1
 
 
 def test_the_pool_shows_no_picture_that_the_author_withheld(study):

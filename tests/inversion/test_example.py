@@ -30,6 +30,8 @@ def test_each_real_index_has_its_visual_correlates_and_the_shuffled_one_is_chanc
     assert all(each["loss"][2] < 0.3 * record["baseline"] for each in record["inversions"])
     results = {site.directions[each["direction"]]: each["results"] for each in record["dimensions"]}
     assert [row["chance"] for row in results["Shuffled"]] == [True] * 3
+    assert [row["f1"] for row in site.table("dimensions")] == [row["f1"] for rows in results.values() for row in rows]
+    assert [row["loss"] for row in site.table("inversions")][:5] == record["inversions"][0]["loss"]
     for name, weights in INDICES.items():
         assert [row["f1"] > 0.8 and not row["chance"] for row in results[name]] == [True] * 3
         # Trees come with lushness in this generator.

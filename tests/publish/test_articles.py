@@ -179,3 +179,31 @@ def test_a_faulty_template_is_explained(tmp_path, templates, message):
     with pytest.raises(walkatlas.WalkatlasError, match=message):
         with_templates(tmp_path, **templates)
     assert not (tmp_path / "the site/index.html").exists()
+
+
+def built_with(study, text):
+    (study.path / "a.md").write_text(HEAD + text)
+    study.build(more='[site]\narticles = ["a.md"]')
+    return Page(next(study.out.glob("article-*.html")))
+
+
+@pytest.mark.parametrize("name", ["p.jpg", "p.png", "p.webp"])
+def test_a_picture_is_published_upright_and_without_its_metadata(study, name):
+    exif = Image.Exif()
+    exif[0x013B], exif[0x0112] = "The owner", 6
+    Image.new("RGB", (8, 4), "red").save(study.path / name, exif=exif)
+    published = study.out / built_with(study, f"![A photo](./{name})").all("img")[0]["src"]
+    assert b"The owner" not in published.read_bytes()
+    with Image.open(published) as image:
+        assert image.size == (4, 8) and image.getpixel((1, 1))[0] > 250
+
+
+def test_comments_are_left_out_except_in_code(study):
+    text = "One <!-- hush --> two.\n<!--\n\n# hush\n\n-->\n\n`<!-- kept -->` [View](./index.html#direction=Chance)"
+    page = built_with(study, text)
+    assert "hush" not in page.text and "One  two." in page.text and "<!-- kept -->" in page.text
+
+
+def test_a_figure_of_a_page_that_does_not_exist_is_refused(study):
+    with pytest.raises(walkatlas.WalkatlasError, match='no page "biass". Did you mean "bias"'):
+        built_with(study, "```figure\nindex.html#page=biass\n```")

@@ -67,3 +67,12 @@ def test_someone_elses_table_is_not_overwritten(tmp_path):
     assert result.exit_code == 1 and "summary.csv is not a table that walkatlas wrote" in result.output
     assert (tmp_path / "summary.csv").read_text() == "my,own\n"
     assert "not a walkatlas site" in run("export", tmp_path, "--out", tmp_path / "x").output
+
+
+def test_a_table_that_was_edited_since_is_not_overwritten(tmp_path):
+    command = ["export", write_site(tmp_path / "site"), "--out", tmp_path]
+    run(*command)
+    assert table(tmp_path / "summary.csv")[0]["f1"] == "0.92"
+    with (tmp_path / "rules.csv").open("a") as file:
+        file.write("my note")
+    assert "has been edited" in run(*command).output and (tmp_path / "rules.csv").read_text().endswith("my note")

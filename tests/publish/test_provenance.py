@@ -55,11 +55,14 @@ def test_addresses_paths_and_private_files_are_not_recorded(tmp_path):
         "scorers": [{"model": "google/siglip", "args": {"a": "C:\\Users\\alice\\w.pt", "b": ["../alice"], "c": 2**70}}],
         "walks": {"codes": sorted(tmp_path.iterdir())},
         "photos": {"folder": tmp_path, "table": tmp_path / "bob.jpg"},
+        "directions": [
+            {"args": {"/home/alice": "/home/alice.b", "u": "s3://b/alice", "v": "bob@host:x", "hf_key": "hunter2"}}
+        ],
         "inversions": [{"args": {"mask": "~alice/x.png", "mean": torch.ones(1)}, "home": Path.home()}],
     }
     plain = redactor.plain(config, "")
     assert plain["title"] == config["title"] and plain["scorers"][0]["model"] == "google/siglip"
     assert plain["generator"]["checkpoint"] == "https://example.org/g.pkl"
-    assert plain["scorers"][0]["args"]["a"] == "w.pt" and plain["walks"]["codes"] == "(2 files)"
+    assert plain["scorers"][0]["args"]["a"] == "(text)" and plain["walks"]["codes"] == "(2 files)"
     assert not [word for word in ("alice", "bob", "hunter2", tmp_path.name) if word in repr((plain, redactor.inputs))]
     assert redactor.inputs[1] == {"key": "photos.table", "name": "(1 file)", "sha256": sha256(b"bob.jpg")}

@@ -1,5 +1,7 @@
 """A user's classifiers, image statistics and paired scorers."""
 
+from pathlib import Path
+
 import numpy as np
 import pytest
 import torch
@@ -9,6 +11,7 @@ from analytic import MIXING
 from studies import SCORER, codes, direction, population, unit
 from walkatlas.scorers.inputs import resize
 from walkatlas.scorers.statistics import NAMES, ImageStatistics
+from walkatlas.scorers.weights import in_order_of
 
 LINEAR = "def linear(side, outputs):\n    return nn.Sequential(nn.Flatten(), nn.Linear(3 * side * side, outputs))"
 MEAN, STD = [0.485, 0.456, 0.406], [0.229, 0.224, 0.225]
@@ -110,3 +113,12 @@ def test_paired_scorers_compare_each_frame_with_the_centre(study, steps, centre)
     np.testing.assert_allclose(found["identity"], expected, atol=1e-5)
     assert site.scores("A").shape == (10, steps, 4)
     assert site.index["distances"][0]["typical"] == pytest.approx(2**0.5 / 20, rel=0.1)
+
+
+@pytest.mark.parametrize("pattern", ["w/{}_best.pth", "Young/{}/best.pth", "epoch3-{}.pt"])
+def test_files_that_hold_an_attributes_name_are_paired_with_it(pattern):
+    names = ["Young", "No beard", "Beard", "Bl\u00e9"]
+    files = [Path(pattern.format(name)) for name in ("young", "No_Beard", "Beard", "Ble\u0301")]
+    assert in_order_of(names, sorted(files)) == files
+    with pytest.raises(ValueError, match='would score "Young", but its name says "Beard"'):
+        in_order_of([*names[:3], "Wheat"], sorted(files))

@@ -52,7 +52,8 @@ class Reach(NamedTuple):
 
 
 def reach(scores: np.ndarray, distances: np.ndarray | None, t: np.ndarray, sd: np.ndarray) -> Reach:
-    mean = ratio(scores.mean(0, dtype=np.float64), sd)
+    # Steps that were made elsewhere need not lie either side of 0.
+    t, mean = (t - t[::-1]) / 2, ratio(scores.mean(0, dtype=np.float64), sd)
     far = np.zeros((len(t), 0)) if distances is None else distances.mean(0, dtype=np.float64)
     change, far = ((mean - mean[::-1]) / 2)[t > 0], ((far + far[::-1]) / 2)[t > 0]
     return Reach(np.r_[0, t[t > 0]], np.pad(change, [(1, 0), (0, 0)]), np.pad(far, [(1, 0), (0, 0)]))

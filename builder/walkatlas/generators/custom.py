@@ -17,6 +17,7 @@ PIXELS = "pixels"
 PIXEL_GRID = 8
 """Without a convolution to pool, the image is pooled in this many cells a side."""
 CONVOLUTIONS = (nn.Conv2d, nn.ConvTranspose2d)
+RESHAPES = (nn.Flatten, nn.Unflatten, nn.Identity)
 CHECKED_CODES = 8
 
 
@@ -36,6 +37,7 @@ class Custom(Generator):
         self.module = module.eval().requires_grad_(False).float().cpu()
         self.name, self.z_dim, self.classes, self.bounds = name, z_dim, classes, bounds
         self.register_buffer("w_avg", None)
+        self.code_shape: tuple[int, ...] = (z_dim,)
         z = torch.randn(CHECKED_CODES, z_dim, generator=torch.Generator().manual_seed(0))
         latent, label = z, torch.arange(len(z)) % classes if classes else None
         if callable(getattr(module, "map", None)) and callable(getattr(module, "synthesize", None)):
@@ -47,7 +49,14 @@ class Custom(Generator):
             self.num_ws, self.w_dim = latent.shape[1:]
             own = getattr(module, "w_avg", None)
             self.w_avg = own.reshape(-1, self.w_dim) if isinstance(own, Tensor) else self.estimate_w_avg()
-        self._survey(self.controls(latent, label))
+        try:
+            self._survey(self.controls(latent, label))
+        except WalkatlasError as error:
+            if self.num_ws or "input to conv" not in str(error):
+                raise
+            # A DCGAN begins with a convolution, and takes each code as an image of one pixel.
+            self.code_shape = (z_dim, 1, 1)
+            self._survey(self.controls(latent, label))
 
     def map(self, z: Tensor, label: Tensor | None = None) -> Tensor:
         if not hasattr(self, "w_shape"):
@@ -89,7 +98,8 @@ class Custom(Generator):
         return Carry(stop, x, None, pooled)
 
     def latent_weights(self) -> list[Tensor]:
-        first = self.module.get_submodule(self.layers[0]) if len(self.layers) > 1 and not self.num_ws else None
+        modules = map(self.module.get_submodule, [] if self.num_ws else self.layers[:-1])
+        first = next((each for each in modules if not isinstance(each, RESHAPES)), None)
         if isinstance(first, nn.Linear) and first.in_features == self.z_dim:
             return [first.weight]
         if isinstance(first, nn.ConvTranspose2d) and first.in_channels == self.z_dim:
@@ -110,7 +120,9 @@ class Custom(Generator):
         if self.num_ws:
             images = self._call("synthesize", controls[0].unflatten(1, self.w_shape), None)
         else:
-            images = self._call("__call__", controls[0], controls[1][:, 0] if self.classes else None)
+            images = self._call(
+                "__call__", controls[0].unflatten(1, self.code_shape), controls[1][:, 0] if self.classes else None
+            )
         if images.ndim != 4 or len(images) != len(controls[0]) or images.shape[1] not in (1, 3):
             raise WalkatlasError(
                 f"The generator {self.name} returned shape {list(images.shape)} for {len(controls[0])} codes. "

@@ -59,9 +59,12 @@ class GeneratorSettings(Section):
     def load(self, code: UserCode, cache: Cache) -> Generator:
         if self.python and self.latent_size:
             module = code.network(self.python, self.args)
-            return Custom(module, self.python.text, self.latent_size, len(self.class_names or ()), self.range)
-        assert self.checkpoint is not None
-        generator = load_generator(local_file(self.checkpoint, cache, self.sha256))
+            if not isinstance(module, Generator):
+                return Custom(module, self.python.text, self.latent_size, len(self.class_names or ()), self.range)
+            generator = module.eval().requires_grad_(False).float().cpu()
+        else:
+            assert self.checkpoint is not None
+            generator = load_generator(local_file(self.checkpoint, cache, self.sha256))
         if self.class_names and len(self.class_names) != generator.classes:
             raise WalkatlasError(
                 f"generator.class_names has {len(self.class_names)} names, but the generator has "

@@ -18,7 +18,9 @@ PROSE = ("title", "description", "name", "prompts", "attributes", "class_names")
 """Keys whose text the pages show anyway."""
 PRIVATE = re.compile(r"(photos|inversions)\b|.*\.labels$")
 """Where files are hashed but not named."""
-SECRET = re.compile(r"token$|secret|passw|credential|(api|access)_?key|^auth", re.IGNORECASE)
+SECRET = re.compile(r"token$|secret|passw|credential|key$|^auth", re.IGNORECASE)
+WORDS = re.compile(r"[\w -]{0,40}")
+"""The only text that is published from `args`, which are free to hold anything."""
 ROOTED = re.compile(r"[/~\\]|[A-Za-z]:[/\\]|file:")
 
 
@@ -37,6 +39,7 @@ class Redactor:
 
     def __init__(self) -> None:
         self.inputs: list[Record] = []
+        self._folder = Path()
 
     def note(self, key: str, files: Sequence[Path], name: str) -> str:
         return self.note_hashes(key, [sha256_of(file) for file in files], name)
@@ -55,12 +58,16 @@ class Redactor:
         if SECRET.search(last) and ".args" in key:
             return "(withheld)"
         if isinstance(value, Reference):
+            self._folder = value.folder  # Its `args` come next, and their paths are relative to this.
             if isinstance(value.module, Path):
                 self.note(key, [value.module], value.module.name)
             return str(value)
         if isinstance(value, BaseModel | Mapping):
             pairs = value.items() if isinstance(value, Mapping) else public_fields(value).items()
-            return {str(name): self.plain(each, f"{key}.{name}".lstrip(".")) for name, each in pairs}
+            named = [(str(name), each) for name, each in pairs]
+            if ".args" in key:
+                named = [(n if WORDS.fullmatch(n) else f"(key {at + 1})", each) for at, (n, each) in enumerate(named)]
+            return {name: self.plain(each, f"{key}.{name}".lstrip(".")) for name, each in named}
         if isinstance(value, Path):
             return self._files([value], key)
         if isinstance(value, list | tuple | range):
@@ -82,10 +89,13 @@ class Redactor:
         return self.note(key, paths, f"({len(paths):,} file{'s' * (len(paths) > 1)})")
 
     def _text(self, text: str, key: str) -> str:
+        if ".args" in key:
+            if os.path.isfile(file := self._folder / os.path.expanduser(text)):  # noqa: PTH111, PTH113
+                return self._files([file], key)
+            return text if WORDS.fullmatch(text) else "(text)"
         if re.match(r"(?!file:)[a-z][a-z0-9+]+://", text, re.IGNORECASE):
             return _public_address(text)
-        free = ".args" in key or key == "generator.checkpoint"
-        if not (ROOTED.match(text) or (free and re.search(r"[/\\]", text)) or key == "generator.checkpoint"):
+        if not (ROOTED.match(text) or key == "generator.checkpoint"):
             return text
         if os.path.isfile(path := os.path.expanduser(text)):  # noqa: PTH111, PTH113
             return self._files([Path(path)], key)

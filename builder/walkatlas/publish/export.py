@@ -12,10 +12,12 @@ import numpy as np
 
 from walkatlas.analysis.fits import Fits
 from walkatlas.errors import WalkatlasError
-from walkatlas.files import replacing
+from walkatlas.files import replacing, sha256_of
 from walkatlas.publish.site import Site
 from walkatlas.publish.tables import TABLES, Table
 
+RECEIPT = ".walkatlas-export"
+"""Lists the hash of each table written, with its study's place in the site."""
 NUMBER = "%.9g"
 """Nine digits give back a float32 exactly."""
 
@@ -106,16 +108,19 @@ FILES: dict[str, Callable[[Site], Iterator[str]]] = {
 
 
 def export(site: Site, folder: Path) -> list[Path]:
-    """Writes every table to `folder`, replacing only files that an earlier export wrote."""
+    """Writes every table to `folder`, replacing only an earlier export of the same study that nobody has edited."""
+    study, receipt = str(site.studies.index(site.title)), folder / RECEIPT
+    written = set(receipt.read_text("utf-8", "replace").splitlines()) if receipt.is_file() else set()
+    for name in FILES:
+        if (folder / name).exists() and f"{study} {name} {sha256_of(folder / name)}" not in written:
+            raise WalkatlasError(
+                f"{folder / name} is not a table that walkatlas wrote for this study, or has been edited since, "
+                "so nothing was written. Give --out another folder."
+            )
     for name, table in FILES.items():
-        if (folder / name).exists():
-            with (folder / name).open("rb") as existing:
-                if existing.readline(4096) != next(table(site)).encode():
-                    raise WalkatlasError(
-                        f"{folder / name} is not a table that walkatlas wrote, so nothing was written. "
-                        "Give --out another folder."
-                    )
-    for name, table in FILES.items():
-        with replacing(folder / name) as temporary, temporary.open("w", encoding="utf-8", newline="") as file:
-            file.writelines(table(site))
+        with replacing(folder / name) as temporary:
+            with temporary.open("w", encoding="utf-8", newline="") as file:
+                file.writelines(table(site))
+            with receipt.open("a", encoding="utf-8") as file:
+                file.write(f"{study} {name} {sha256_of(temporary)}\n")
     return [folder / name for name in FILES]

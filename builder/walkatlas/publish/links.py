@@ -10,6 +10,7 @@ from urllib.parse import parse_qsl, unquote, urlencode
 from walkatlas.errors import WalkatlasError, suggest
 from walkatlas.publish.output import PAGE
 
+PAGES = ("explore", "overview", "compare", "code", "bias", "explain", "curves", "compass", "sliders", "photos")
 VIEWS = ("regression", "projection", "apart", "attributes", "images", "distances")
 NAMING = {
     "direction": ("direction", "compare.with", "photos.along"),
@@ -64,6 +65,8 @@ class Link:
         """`studies` gives, for each study's page, the names of its "direction"s and "attribute"s."""
         if self.page not in studies:
             raise WalkatlasError(f"this site has no study at {self.page}. Add its folder to site.studies.")
+        if self.state.get("page", PAGES[0]) not in PAGES:
+            raise WalkatlasError(f'there is no page "{self.state["page"]}". {suggest(self.state["page"], PAGES)}')
         named = {kind: [self.state[key] for key in keys if key in self.state] for kind, keys in NAMING.items()}
         named["direction"] += self.sliders()
         conditions = filter(None, self.state.get("when", "").split(";"))

@@ -1,10 +1,13 @@
 """An article's Markdown as HTML, cut at its live figures."""
 
+import re
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from typing import Any
 
 from markdown_it import MarkdownIt
+from markdown_it.rules_block import StateBlock
+from markdown_it.rules_inline import StateInline
 from markdown_it.token import Token
 from mdit_py_plugins.anchors import anchors_plugin
 from mdit_py_plugins.dollarmath import dollarmath_plugin
@@ -16,8 +19,27 @@ from walkatlas.publish.links import VIEWS, Link
 from walkatlas.publish.mathematics import mathml
 from walkatlas.publish.records import Record
 
+COMMENT = re.compile(r"<!--.*?-->", re.DOTALL)
 CUT = "\0"
 """Marks a figure's place. Markdown replaces this character wherever an author writes it."""
+
+
+def _comment_inline(state: StateInline, silent: bool) -> bool:
+    """HTML stays text, but an author who writes <!-- … --> means nobody to read it."""
+    if found := COMMENT.match(state.src, state.pos, state.posMax):
+        state.pos = found.end()
+    return bool(found)
+
+
+def _comment_block(state: StateBlock, line: int, last: int, silent: bool) -> bool:
+    """A comment on lines of its own, which may hold blank lines, headings and figures."""
+    found = COMMENT.match(state.src, state.bMarks[line] + state.tShift[line])
+    end = line + found[0].count("\n") if found else last
+    if not found or end >= last or state.src[found.end() : state.eMarks[end]].strip():
+        return False
+    if not silent:
+        state.line = end + 1
+    return True
 
 
 class Markup:
@@ -35,6 +57,8 @@ class Markup:
             .use(anchors_plugin, max_level=3)
             .use(dollarmath_plugin, allow_labels=False, allow_space=False, allow_digits=False, double_inline=True)
         )
+        self._parser.block.ruler.before("paragraph", "comment", _comment_block, {"alt": ["paragraph"]})
+        self._parser.inline.ruler.before("autolink", "comment", _comment_inline)
         self._tokens = self._parser.parse(text, {})
         self.front_matter = "".join(token.content for token in self._tokens if token.type == "front_matter")
 

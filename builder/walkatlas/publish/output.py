@@ -61,6 +61,8 @@ def check_output(folder: Path) -> None:
         raise WalkatlasError(f"{folder} is a file. Give --out a new or empty folder.")
     if read_manifest(folder) or (folder / JOURNAL).exists():
         return
+    if (folder / MANIFEST).is_file() and b'"made_by": "walkatlas"' in (folder / MANIFEST).read_bytes():
+        raise WalkatlasError(f"{folder / MANIFEST} is damaged. Restore it, or give --out a new or empty folder.")
     if others := sorted(p.name for p in folder.iterdir() if not p.name.startswith(".") and p.name != "CNAME"):
         raise WalkatlasError(
             f"{folder} holds files that walkatlas did not make, such as {others[0]}, so nothing was written. "

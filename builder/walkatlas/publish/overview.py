@@ -47,7 +47,6 @@ def write_overview(
         "thirds": cuts,
     }
     columns = {name: write_column(output, array) for name, array in arrays.items()}
-    effects = [each.effects for each in kept]
     rules = [rule | {"direction": at} for at, each in enumerate(kept) for rule in each.rules]
     bent = np.array([each.attributes["shape"] for each in kept]) != "straight"
     reached = (matrices["salient"] != 0) | (matrices["side_effect"] != 0) | bent
@@ -57,7 +56,7 @@ def write_overview(
         "resists": RESISTS,
         "unreached": np.flatnonzero(~reached.any(0)).tolist(),
         "samples": [each.sample for each in kept],
-        "differences": [write_column(output, paired_differences(own, effects)) for own in effects],
+        "differences": [write_column(output, _differences(each, kept)) for each in kept],
         "matched": _matched(kept, thresholds),
         "groups": _groups(kept, matrices["effect"]),
         "side_effects": _side_effects(kept),
@@ -71,6 +70,13 @@ def write_overview(
         "baseline": baseline,
     }
     return write_record(output, record)
+
+
+def _differences(own: Kept, kept: Sequence[Kept]) -> np.ndarray:
+    """NaN where the units of t differ: an effect per σ less one per code unit means nothing."""
+    found = paired_differences(own.effects, [each.effects for each in kept])
+    found[[each.entry["unit"] != own.entry["unit"] for each in kept]] = np.nan
+    return found
 
 
 def _matched(kept: Sequence[Kept], thresholds: Thresholds) -> list[Record]:

@@ -89,7 +89,10 @@ class Site:
         starts = self.starting_attributes()
         chosen = np.zeros(len(starts), bool)
         if np.size(walks):
-            chosen[np.asarray(walks)] = True
+            try:
+                chosen[np.asarray(walks)] = True
+            except IndexError:
+                raise WalkatlasError(f"walks must be numbers below {len(starts)}, or a mask of that length.") from None
         if chosen.all() or not chosen.any():
             raise WalkatlasError("Choose some of the walks but not all, so that there are others to compare with.")
         gaps = set_apart(starts, chosen, np.array([attribute["sd"] for attribute in self.index["attributes"]]))
@@ -111,6 +114,11 @@ class Site:
         """What the methods page shows: the config, seeds, hashes, versions and device."""
         name = self.index.get("provenance")
         return read_record(self.folder, self._files, name) if name else None
+
+    @cached_property
+    def photos(self) -> Record | None:
+        """The record that docs/photos.md describes, for a study with photos."""
+        return read_record(self.folder, self._files, self.index["photos"]) if self.index.get("photos") else None
 
     def across(self, name: str) -> np.ndarray:
         """One of the overview's arrays, such as "effect" [D, K], "cosines" [D, D] or "response" [D, N]."""

@@ -19,10 +19,12 @@ MODELS = ("linear", "additive", "tree")
 QUALITY = ("found", "r2", "rmse", "mae")
 RULE = ("outcome", "support", "confidence", "base", "effect", "otherwise")
 PER_ATTRIBUTE = (*MATRICES, *BIAS, "shape")
+HELD_OUT = ("precision", "recall", "f1", "accuracy")
+QUANTILES = (5, 25, 50, 75, 95)
 INTERVALS = [f"{figure}_{end}" for figure in FIGURES for end in ("low", "high")]
 SUMMARY = [
     *["direction", "target", "target_effect", "lead", "attributes_moved", "consistency", "informativeness"],
-    *["trending", "expected_moved", "method", "space", "centre", "unit", "stride", *INTERVALS],
+    *["trending", "expected_moved", "method", "space", "centre", "unit", "stride", *INTERVALS, *HELD_OUT],
 ]
 
 
@@ -62,6 +64,7 @@ def _summary(site: "Site") -> Rows:
     for entry in site.index["directions"]:
         row = entry | {key: _name(site, entry[key]) for key in ("target", "lead")}
         row |= {"direction": entry["name"], "expected_moved": entry["summary"]["expected_moved"]}
+        row |= {figure: (entry["training"] or {}).get(figure) for figure in HELD_OUT}
         for figure in FIGURES:
             estimate = entry["summary"][figure]
             row |= {figure: estimate["value"], f"{figure}_low": estimate["low"], f"{figure}_high": estimate["high"]}
@@ -223,3 +226,19 @@ def _rules(site: "Site") -> Rows:
     for rule in site.overview["rules"]:
         start = site.directions[rule["direction"]], _when(site, rule["conditions"]), site.attributes[rule["attribute"]]
         yield *start, *(rule[key] for key in RULE)
+
+
+@table("direction", "column", "inversion", *HELD_OUT, "p", "chance")
+def _dimensions(site: "Site") -> Rows:
+    if photos := site.photos:
+        for dimension in photos["dimensions"]:
+            start = site.directions[dimension["direction"]], dimension["column"]
+            for inversion, result in zip(photos["inversions"], dimension["results"], strict=True):
+                yield *start, inversion["name"], *(result[key] for key in (*HELD_OUT, "p", "chance"))
+
+
+@table("inversion", "method", "percentile", "loss", "pixels")
+def _inversions(site: "Site") -> Rows:
+    for inversion in site.photos["inversions"] if site.photos else ():
+        for row in zip(QUANTILES, inversion["loss"], inversion["pixels"], strict=True):
+            yield inversion["name"], inversion["method"], *row

@@ -5,8 +5,7 @@ In each, a code is a point [R, D]. R is 1, except in W, where a point may have a
 
 from collections.abc import Sequence
 from contextlib import nullcontext
-from dataclasses import dataclass
-from functools import cached_property
+from dataclasses import dataclass, field
 from typing import NamedTuple
 
 import torch
@@ -43,6 +42,8 @@ class Model:
     device: torch.device
     half: torch.dtype | None = None
     """The type that synthesis runs in, if not float32. Codes and styles stay in float32."""
+    sizes: dict[str, int] = field(default_factory=dict, compare=False)
+    """The size of each space that has been measured, which takes a run of the network."""
 
     def batch(self, codes: Codes) -> Batch:
         latents = torch.from_numpy(codes.latents).to(self.device)
@@ -118,9 +119,14 @@ class Space:
     name: str
     layers: tuple[int, ...] | None
 
-    @cached_property
+    @property
     def size(self) -> int:
         """D"""
+        if self.name not in self.model.sizes:
+            self.model.sizes[self.name] = self._measure()
+        return self.model.sizes[self.name]
+
+    def _measure(self) -> int:
         generator, device = self.model.generator, self.model.device
         label = torch.zeros(1, dtype=torch.long, device=device) if generator.classes else None
         z = torch.ones(1, generator.z_dim, device=device)

@@ -13,8 +13,9 @@ from walkatlas.schema import File, Folded
 from walkatlas.scorers.base import Scorer, ScorerSettings
 from walkatlas.scorers.hub import HubModel, load_network, public_name
 from walkatlas.scorers.inputs import InputSettings, resize
-from walkatlas.scorers.module import UserNetworks, fill
+from walkatlas.scorers.module import UserNetworks
 from walkatlas.scorers.processor import Processor
+from walkatlas.scorers.weights import fill
 from walkatlas.usercode import Python, UserCode
 
 PIXEL_SIDE = 64

@@ -1,6 +1,5 @@
 """A user's own torch module, or one for each of many weight files."""
 
-from pathlib import Path
 from typing import Annotated, Any, Literal, Self
 
 import numpy as np
@@ -8,20 +7,17 @@ import torch
 from pydantic import Field, model_validator
 from torch import Tensor, nn
 
-from walkatlas.attributes import fold
 from walkatlas.cache import Cache
-from walkatlas.checkpoints.files import read
 from walkatlas.errors import WalkatlasError
 from walkatlas.schema import Files, Folded, Names, distinct
 from walkatlas.scorers.base import Scorer, ScorerSettings
 from walkatlas.scorers.inputs import InputSettings, Prepare
+from walkatlas.scorers.weights import fill, in_order_of
 from walkatlas.usercode import Python, UserCode, blaming
 
 NEARLY_SURE = 0.02
 SUREST = 2.0**-24
 """float32 holds nothing nearer to 1."""
-WRAPPERS = ("state_dict", "model_state_dict", "model", "net")
-"""Where training scripts put the weights in a checkpoint."""
 
 
 class UserNetworks(nn.Module):
@@ -75,22 +71,6 @@ class UserNetworks(nn.Module):
         return output
 
 
-def fill(network: nn.Module, path: Path) -> nn.Module:
-    """Loads a file of weights, as data, into a network."""
-    state = read(path)
-    if isinstance(state, dict):
-        state = next((state[key] for key in WRAPPERS if isinstance(state.get(key), dict)), state)
-    if not isinstance(state, dict) or not all(isinstance(value, Tensor) for value in state.values()):
-        raise WalkatlasError(f"{path} is not a state dict. Save the weights with torch.save(model.state_dict(), path).")
-    if not any(key.startswith("module.") for key in network.state_dict()):
-        state = {key.removeprefix("module."): value for key, value in state.items()}  # Saved from DataParallel.
-    try:
-        network.load_state_dict(state)
-    except RuntimeError as error:
-        raise WalkatlasError(f"{path} does not fit the network that the factory made. {error}") from None
-    return network
-
-
 class Module(ScorerSettings, InputSettings):
     python: Python
     """A factory for a torch module from images [N, C, H, W] to raw scores [N, K]."""
@@ -116,9 +96,7 @@ class Module(ScorerSettings, InputSettings):
                 "Each file must have the same number of attributes."
             )
         if self.weights and self.attributes and len(self.weights) > 1:
-            by_stem = {fold(path.stem): path for path in self.weights}
-            if len(by_stem) == len(self.weights) and set(by_stem) == set(map(fold, self.attributes)):
-                self.weights = [by_stem[fold(name)] for name in self.attributes]
+            self.weights = in_order_of(self.attributes, self.weights)
         return self
 
     def default_name(self) -> str:

@@ -92,7 +92,7 @@ def sample(
         kept.append((codes[positions], values[positions]))
         found += len(positions)
         tried += int(positions[-1]) + 1 if found == count else len(codes)
-        if found < count and (tried >= TRIAL or len(codes) < wanted) and found < LEAST_KEPT * tried:
+        if found < count and found < LEAST_KEPT * tried and (tried >= TRIAL or not len(source(tried, tried + 1))):
             ranges = "; ".join(f"{name} runs from {v.min():.3g} to {v.max():.3g}" for name, v in columns.items())
             raise WalkatlasError(f"The filters kept {found} of {tried} codes ({ranges}). Widen their min and max.")
     parts, values_of_parts = zip(*kept, strict=True)

@@ -19,7 +19,10 @@ export function notes(study: Study, direction: Direction, attributes: Effects, f
     training?.chance &&
       "On held-out photos it does no better than chance, so these walks say nothing of the table.",
     training?.circular && "Trained on the scorer that judges it here, which flatters it.",
-    worst >= MANY_OUTSIDE &&
+    direction.unit === "raw" &&
+      "Its effects are per unit of its own, not per σ, so their sizes do not compare with other directions’.",
+    // A small population sets too tight a limit, which shows as the same share at every step.
+    (worst - Math.min(worst, ...outside) >= MANY_OUTSIDE || worst > 0.5) &&
       `At ${stepName(direction, outside.lastIndexOf(worst))}, ${percent(worst)} of walks have left the population.`,
     zeroShot > 0 &&
       `${zeroShot === study.names.length ? "Scores" : "Some scores"} are zero-shot, from text prompts.`,

@@ -23,7 +23,11 @@ async function loadDifferences(study: Study, [left, right]: number[]) {
   }));
 }
 
+const sameUnit = (study: Study, [left, right]: number[]) =>
+  study.directions[left].unit === study.directions[right].unit;
+
 export async function largestDifference(study: Study, directions: number[]): Promise<Child[]> {
+  if (!sameUnit(study, directions)) return ["One counts its steps in σ and the other in units of its own."];
   const sure = (await loadDifferences(study, directions)).find(
     ({ interval: [low, high] }) => low > 0 || high < 0,
   );
@@ -37,6 +41,14 @@ export async function largestDifference(study: Study, directions: number[]): Pro
 }
 
 export async function differenceChart({ study, store }: Context, directions: number[]): Promise<Child[]> {
+  if (!sameUnit(study, directions))
+    return [
+      el(
+        "p",
+        {},
+        "Effects in different units cannot be subtracted. Compare the two at the same change of their target.",
+      ),
+    ];
   const bars = (await loadDifferences(study, directions)).map(({ attribute, effects, ...difference }) => ({
     ...difference,
     label: attributeName(study, attribute),
