@@ -205,5 +205,5 @@ def test_comments_are_left_out_except_in_code(study):
 
 
 def test_a_figure_of_a_page_that_does_not_exist_is_refused(study):
-    with pytest.raises(walkatlas.WalkatlasError, match='no page "biass". Did you mean "bias"'):
+    with pytest.raises(walkatlas.WalkatlasError, match=r'no page "biass"\. Did you mean "bias"'):
         built_with(study, "```figure\nindex.html#page=biass\n```")
