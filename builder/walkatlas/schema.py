@@ -8,15 +8,7 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Annotated, Any
 
-from pydantic import (
-    AfterValidator,
-    BaseModel,
-    BeforeValidator,
-    ConfigDict,
-    Field,
-    StringConstraints,
-    ValidationInfo,
-)
+from pydantic import AfterValidator, BaseModel, BeforeValidator, ConfigDict, Field, StringConstraints, ValidationInfo
 
 from walkatlas.attributes import Attributes
 from walkatlas.errors import WalkatlasError
@@ -140,10 +132,7 @@ Name = Annotated[str, StringConstraints(strip_whitespace=True, min_length=1)]
 Names = Annotated[list[Name], Field(min_length=1), BeforeValidator(_lines), AfterValidator(distinct)]
 """A list of names, or a text file with one on each line."""
 Numbers = Annotated[
-    list[Annotated[int, Field(ge=0)]],
-    Field(min_length=1),
-    BeforeValidator(_numbers),
-    AfterValidator(_ordered),
+    list[Annotated[int, Field(ge=0)]], Field(min_length=1), BeforeValidator(_numbers), AfterValidator(_ordered)
 ]
 """A number, a list of numbers, or an inclusive range such as "0-3"."""
 Seed = Annotated[int, Field(ge=0, lt=RESERVED_SEEDS)]

@@ -20,10 +20,7 @@ from torch import nn
 from walkatlas.errors import WalkatlasError, suggest
 from walkatlas.schema import existing, reading
 
-LIBRARIES = (
-    *(sysconfig.get_path(name) for name in ("stdlib", "purelib", "platlib")),
-    str(Path(__file__).parent),
-)
+LIBRARIES = (*(sysconfig.get_path(name) for name in ("stdlib", "purelib", "platlib")), str(Path(__file__).parent))
 
 
 class Reference(NamedTuple):

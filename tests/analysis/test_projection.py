@@ -33,3 +33,12 @@ def test_too_few_walks_get_pca():
 def test_identical_walks_share_one_point(count):
     positions, method = project(np.ones((count, 4), np.float32))
     assert (method, positions.shape, positions.any()) == ("PCA", (count, 2), False)
+
+
+@pytest.mark.slow
+@pytest.mark.filterwarnings("error")
+def test_thousands_of_walks_keep_their_groups_apart():
+    groups = np.arange(5000) % 4
+    features = (np.random.default_rng(0).normal(size=(5000, 20)) + 8 * np.eye(20)[groups]).astype(np.float32)
+    positions, method = project(features)
+    assert method == "UMAP" and silhouette_score(positions, groups) > 0.6

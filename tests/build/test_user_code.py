@@ -43,7 +43,7 @@ def test_a_faulty_generator(study, body, expected):
 def test_a_faulty_scorer(study, function, expected):
     study.add_code(f"def own():\n    return Applied(Reader(), lambda s: {function})")
     assert expected in study.refusal(scorers=OWN_SCORER)
-    assert not (study.out / "index.html").exists()
+    assert not study.out.exists()
 
 
 @pytest.mark.parametrize(

@@ -10,6 +10,7 @@ import walkatlas
 from studies import direction, run, unit
 from stylegan import BRIGHTNESS, GENERATOR, LAYERS, SIZE, tiny
 from walkatlas.checkpoints.files import read
+from walkatlas.directions.formats import read_directions
 
 ROWS = np.random.default_rng(0).normal(size=(18, SIZE))
 WIDE = 'python = "models.py:wide"\nlatent_size = 512'
@@ -159,3 +160,27 @@ def test_published_files_of_every_other_kind(study, published, shared):
 )
 def test_inspect_says_what_a_direction_file_is(shared, file, expected):
     assert expected in run("inspect", shared / "directions" / file).output
+
+
+@pytest.mark.parametrize("name", ["a.npy", "a.npz", "a.pt", "a.pkl"])
+def test_a_damaged_file_gives_directions_or_a_refusal(tmp_path, name):
+    path, random = tmp_path / name, np.random.default_rng(0)
+    edit = {"lat_comp": ROWS[:1], "latent_space": "W", "edit_start": 2, "edit_end": 4, "sigma_range": -3.0}
+    writers = {
+        "a.npy": lambda: np.save(path, ROWS[:2]),
+        "a.npz": lambda: np.savez(path, lat_comp=ROWS[:2, None]),
+        "a.pt": lambda: torch.save({"eigvec": torch.eye(2)}, path),
+        "a.pkl": lambda: path.write_bytes(pickle.dumps(edit)),
+    }
+    writers[name]()
+    whole, refused = np.fromfile(path, np.uint8), 0
+    for trial in range(300):
+        damaged = whole[: random.integers(1, len(whole))].copy() if trial % 10 == 0 else whole.copy()
+        damaged[random.integers(len(damaged), size=2)] = random.integers(256, size=2)
+        damaged.tofile(path)
+        try:
+            assert np.isfinite(read_directions(path).array).all()
+        except walkatlas.WalkatlasError as error:
+            assert name in str(error)
+            refused += 1
+    assert refused > 30

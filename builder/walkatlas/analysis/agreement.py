@@ -10,7 +10,4 @@ def agreement(first: np.ndarray, second: np.ndarray) -> dict[str, float]:
     from scipy.stats import rankdata
 
     pair = np.column_stack([first, second])
-    return {
-        "pearson": float(correlations(pair)[0, 1]),
-        "spearman": float(correlations(rankdata(pair, axis=0))[0, 1]),
-    }
+    return {"pearson": float(correlations(pair)[0, 1]), "spearman": float(correlations(rankdata(pair, axis=0))[0, 1])}

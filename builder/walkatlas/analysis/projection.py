@@ -6,6 +6,8 @@ import numpy as np
 from threadpoolctl import threadpool_limits
 
 NEIGHBOURS = 15
+EXACT_SEARCH = range(4096, 50_000)
+"""From 4,096 walks UMAP searches for neighbours approximately, which takes longer to compile than an exact search."""
 
 
 def project(features: np.ndarray) -> tuple[np.ndarray, str]:
@@ -23,7 +25,17 @@ def _umap(features: np.ndarray) -> np.ndarray:
 
         # It announces that its default layout will change, and either will do.
         warnings.filterwarnings("ignore", "compatibility_layout", FutureWarning)
-        return UMAP(n_neighbors=NEIGHBOURS, random_state=0, n_jobs=1).fit_transform(features)
+        warnings.filterwarnings("ignore", r"precomputed_knn\[2\]")  # Only placing further points needs that index.
+        known = {"precomputed_knn": _neighbours(features)} if len(features) in EXACT_SEARCH else {}
+        return UMAP(n_neighbors=NEIGHBOURS, random_state=0, n_jobs=1, **known).fit_transform(features)
+
+
+def _neighbours(features: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+    """Positions and distances [N, NEIGHBOURS] of each walk's nearest, itself first."""
+    from sklearn.neighbors import NearestNeighbors
+
+    distances, nearest = NearestNeighbors(n_neighbors=NEIGHBOURS - 1, algorithm="brute").fit(features).kneighbors()
+    return np.column_stack([np.arange(len(features)), nearest]), np.pad(distances, [(0, 0), (1, 0)]).astype(np.float32)
 
 
 def _pca(features: np.ndarray) -> np.ndarray:

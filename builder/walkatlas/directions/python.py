@@ -30,13 +30,7 @@ class FromPython(PathMethod):
         return space
 
     def find(self, study: Study, space: Space) -> list[Found]:
-        return [
-            Found(
-                space,
-                f"The path that {self.python} takes in {describe(space)}.",
-                path=self._path(study, space),
-            )
-        ]
+        return [Found(space, f"The path that {self.python} takes in {describe(space)}.", path=self._path(study, space))]
 
     def _path(self, study: Study, space: Space) -> Path:
         function, generator = study.code.function(self.python), study.model.generator
@@ -51,10 +45,7 @@ class FromPython(PathMethod):
             # Gradients are on, for paths that follow one.
             with blaming(self.python.text), torch.enable_grad():
                 moved = function(given.clone(), t, **extras, **self.args)
-            if not isinstance(moved, Tensor | np.ndarray) or moved.shape not in (
-                given.shape,
-                points[:, 0].shape,
-            ):
+            if not isinstance(moved, Tensor | np.ndarray) or moved.shape not in (given.shape, points[:, 0].shape):
                 found = f"shape {list(moved.shape)}" if hasattr(moved, "shape") else type(moved).__name__
                 raise WalkatlasError(
                     f"{self.python.text} returned {found}. It must return codes of shape {list(given.shape)}."

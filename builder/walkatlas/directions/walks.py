@@ -62,8 +62,7 @@ class FromWalks(PathMethod):
         """[N, T, R, D]"""
         content = read(self.walks)
         array = as_array(
-            next(iter(content.values())) if isinstance(content, dict) and len(content) == 1 else content,
-            self.walks,
+            next(iter(content.values())) if isinstance(content, dict) and len(content) == 1 else content, self.walks
         )
         count, steps, layers = study.walks.count, study.walks.steps, space.model.generator.num_ws
         shapes = [

@@ -46,20 +46,11 @@ def _about(config: Config, study: Study) -> dict[str, Any]:
         },
         "precision": study.precision,
         "scorers": [
-            {
-                "name": m.name,
-                "kind": m.settings.kind,
-                "role": m.settings.role,
-                "model": m.settings.model_name(),
-            }
+            {"name": m.name, "kind": m.settings.kind, "role": m.settings.role, "model": m.settings.model_name()}
             for m in panel.members
         ],
         "attributes": [
-            {
-                "name": a.label,
-                "scorer": a.scorer,
-                "prompts": panel.members[a.scorer].settings.prompts_of(a.name),
-            }
+            {"name": a.label, "scorer": a.scorer, "prompts": panel.members[a.scorer].settings.prompts_of(a.name)}
             for a in panel.attributes.shown
         ],
         "distances": [

@@ -94,10 +94,7 @@ class Bundle:
 
     def write_index(self, baseline: Baseline | None = None) -> str:
         output, starts = self.output, self.starts
-        columns = {
-            "id": write_column(output, starts.ids, "uint32"),
-            "start": write_column(output, starts.scores.T),
-        }
+        columns = {"id": write_column(output, starts.ids, "uint32"), "start": write_column(output, starts.scores.T)}
         if starts.classes is not None:
             columns["class"] = write_column(output, starts.classes, "uint16")
         statistics = zip(self.about["attributes"], self.population.mean(0, dtype=np.float64), self.sd, strict=True)
@@ -105,10 +102,7 @@ class Bundle:
         index: Record = self.about | {
             "attributes": [about | {"mean": float(mean), "sd": float(sd)} for about, mean, sd in statistics],
             "thresholds": self.thresholds._asdict(),
-            "population": {
-                "count": len(self.population),
-                "correlations": write_column(output, self.correlations),
-            },
+            "population": {"count": len(self.population), "correlations": write_column(output, self.correlations)},
             "walks": {
                 "count": len(starts.ids),
                 "steps": len(self.kept[0].entry["t"]),

@@ -80,6 +80,7 @@ class Output:
 
     def __enter__(self) -> Self:
         check_output(self.folder)
+        self._new = not self.folder.exists()
         self.folder.mkdir(parents=True, exist_ok=True)
         try:
             self._lock.acquire(blocking=False)
@@ -103,6 +104,11 @@ class Output:
                     (self.folder / JOURNAL).unlink(missing_ok=True)
         finally:
             self._lock.release()
+        if self._new and not self._switching:
+            # A first build that fails leaves nothing behind.
+            with contextlib.suppress(OSError):
+                (self.folder / LOCK).unlink(missing_ok=True)
+                self.folder.rmdir()
 
     def add(self, folder: str, content: bytes, suffix: str) -> str:
         """Writes a file named for its content, and returns its path from the site's root."""

@@ -77,12 +77,7 @@ class Renderer:
         """The chunks of the codes' walks or, with no edit, of their own images (T is then 1)."""
         return [
             Chunk(
-                self.key,
-                at,
-                codes[at : at + size],
-                [m for m in measures if m.walks is None or at < m.walks],
-                edit,
-                t,
+                self.key, at, codes[at : at + size], [m for m in measures if m.walks is None or at < m.walks], edit, t
             )
             for at in range(0, len(codes), size)
         ]
@@ -161,11 +156,7 @@ class Renderer:
         self, chunk: Chunk, wanted: Sequence[Measure], advance: Callable[[int], None]
     ) -> Callable[[], Iterator[tuple[np.ndarray, np.ndarray]]]:
         """Renders on the device, and returns a function that fetches each measure's rows and centres."""
-        batch, edit, t = (
-            self.model.batch(chunk.codes),
-            chunk.edit,
-            np.zeros(1) if chunk.t is None else chunk.t,
-        )
+        batch, edit, t = (self.model.batch(chunk.codes), chunk.edit, np.zeros(1) if chunk.t is None else chunk.t)
         paired = any(measure.paired for measure in wanted)
         steps = np.union1d(t, [0]) if paired else t
         centre = int(np.abs(steps).argmin())

@@ -31,10 +31,7 @@ class Codes:
     @staticmethod
     def join(parts: Sequence["Codes"]) -> "Codes":
         labels = [part.labels for part in parts if part.labels is not None]
-        ids, latents = (
-            np.concatenate([part.ids for part in parts]),
-            np.concatenate([part.latents for part in parts]),
-        )
+        ids, latents = (np.concatenate([part.ids for part in parts]), np.concatenate([part.latents for part in parts]))
         return Codes(ids, latents, np.concatenate(labels) if labels else None)
 
     @property

@@ -30,12 +30,7 @@ class Frames:
     """The batch size, which is halved whenever the device runs out of memory."""
 
     def measure(
-        self,
-        space: Space,
-        batch: Batch,
-        points: Tensor,
-        measures: Sequence[Measure],
-        advance: Callable[[int], None],
+        self, space: Space, batch: Batch, points: Tensor, measures: Sequence[Measure], advance: Callable[[int], None]
     ) -> dict[str, Tensor]:
         """Each measure's rows [N, T, ...] by its key, and FINITE's, for N codes moved to `points` [N, T, R, D]."""
         takers = {measure.key: measure for measure in measures}

@@ -33,7 +33,7 @@ class ScorerSettings(Section):
     """`train` keeps a scorer for finding directions, and off the page; `judge` keeps it from finding them."""
 
     def default_name(self) -> str:
-        return self.kind
+        return (self.model_name() or self.kind).rpartition("/")[2]
 
     def attribute_names(self) -> list[str]:
         """Known without loading any weights, so that the whole config can be checked first."""

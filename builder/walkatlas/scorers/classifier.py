@@ -21,10 +21,7 @@ from walkatlas.usercode import UserCode
 class Logits(nn.Module):
     def __init__(self, model: str) -> None:
         super().__init__()
-        self.network, self.processor = (
-            load_network(model, "AutoModelForImageClassification"),
-            Processor(model),
-        )
+        self.network, self.processor = (load_network(model, "AutoModelForImageClassification"), Processor(model))
         self.network.to(memory_format=torch.channels_last)
 
     def forward(self, images: Tensor) -> Tensor:
@@ -64,9 +61,6 @@ class Classifier(ScorerSettings):
     def _known(self) -> Self:
         _ = self.columns
         return self
-
-    def default_name(self) -> str:
-        return self.model_name().rpartition("/")[2]
 
     def model_name(self) -> str:
         return public_name(self.model)

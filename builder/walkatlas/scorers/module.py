@@ -24,12 +24,7 @@ class UserNetworks(nn.Module):
     """Images to the outputs of each network, flattened and side by side [N, E]."""
 
     def __init__(
-        self,
-        name: str,
-        prepare: Prepare,
-        networks: list[nn.Module],
-        width: int | None = None,
-        remedy: str = "",
+        self, name: str, prepare: Prepare, networks: list[nn.Module], width: int | None = None, remedy: str = ""
     ) -> None:
         super().__init__()
         self.prepare, self.networks = prepare, nn.ModuleList(networks)

@@ -53,9 +53,6 @@ class ZeroShot(ScorerSettings):
             raise WalkatlasError('give prompt_set = "celeba" or "transient", or prompts = { Snow = "a snowy scene" }.')
         return self
 
-    def default_name(self) -> str:
-        return self.model_name().rpartition("/")[2]
-
     def model_name(self) -> str:
         return public_name(self.model)
 

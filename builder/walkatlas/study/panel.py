@@ -43,10 +43,7 @@ class Member:
         compare = self.scorer.compare
         assert compare is not None
         return replace(
-            self.measure,
-            keep=lambda rows, _: {"rows": compare(rows[1:], rows[:-1])},
-            keep_key="others",
-            walks=PAIRS,
+            self.measure, keep=lambda rows, _: {"rows": compare(rows[1:], rows[:-1])}, keep_key="others", walks=PAIRS
         )
 
 
