@@ -10,6 +10,10 @@ from walkatlas.analysis.fits import Fits, ratio
 RESAMPLES = 1000
 ALPHA = 0.05
 FIGURES = ("target_effect", "trending", "attributes_moved", "consistency", "informativeness")
+HELD_OUT = ("precision", "recall", "f1", "accuracy")
+"""What is reported of an SVM."""
+PERCENTILES = (5, 25, 50, 75, 95)
+"""What is reported of reconstruction errors."""
 LARGEST = 3
 """A walk is informative when the subject is among this many of its largest effects."""
 

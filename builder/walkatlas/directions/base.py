@@ -74,6 +74,10 @@ class Method(Section):
     def steps(self, study: Study) -> np.ndarray:
         return study.walks.t(self.extent)
 
+    def shares_centre(self, study: Study) -> bool:
+        """Whether its walks' middle frame is the code's own image, which is rendered once for all directions."""
+        return study.walks.steps % 2 == 1 and (self.centre or study.walks.centre) == "code"
+
     def recipe(self) -> str:
         """The same for entries that repeat one method with different seeds."""
         settings = {key: value for key, value in self if key not in ("name", "seed", "args")}

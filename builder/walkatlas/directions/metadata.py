@@ -5,10 +5,11 @@ from typing import TYPE_CHECKING, Annotated, Any, Literal, NamedTuple, Self
 import numpy as np
 from pydantic import Field, model_validator
 
+from walkatlas.analysis.summaries import HELD_OUT
 from walkatlas.attributes import fold
 from walkatlas.cache import Arrays
 from walkatlas.directions.base import Found, Method, describe
-from walkatlas.directions.svm import FIGURES, enough, fit_svm, training_record
+from walkatlas.directions.svm import enough, fit_svm, training_record
 from walkatlas.directions.vectors import make_orthogonal, restrict
 from walkatlas.errors import WalkatlasError
 from walkatlas.photos.album import Photo
@@ -114,7 +115,7 @@ class Metadata(Method):
             "too_few": examples.too_few,
             "flipped": self.flip,
             "results": [
-                dict(zip(FIGURES, result["figures"].tolist(), strict=True))
+                dict(zip(HELD_OUT, result["figures"].tolist(), strict=True))
                 | {"p": float(result["p"]), "chance": _is_chance(result)}
                 for result in results
             ],

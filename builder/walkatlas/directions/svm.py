@@ -6,6 +6,7 @@ import numpy as np
 from pydantic import AfterValidator, ValidationInfo, model_validator
 
 from walkatlas.analysis.fits import spread
+from walkatlas.analysis.summaries import HELD_OUT
 from walkatlas.attributes import fold
 from walkatlas.cache import Arrays
 from walkatlas.directions.base import Found, Method, describe
@@ -16,7 +17,6 @@ from walkatlas.schema import File, Name, Seed, reading
 from walkatlas.study.study import Study
 
 LEAST_SIDE = 3
-FIGURES = ("precision", "recall", "f1", "accuracy")
 
 
 def sides(values: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
@@ -38,7 +38,7 @@ def sides(values: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
 def fit_svm(
     points: np.ndarray, labels: np.ndarray, train: np.ndarray, test: np.ndarray, balanced: bool = False
 ) -> Arrays:
-    """The normal [1, D] towards the points labelled 1 among `train`, and its FIGURES and margins on `test`."""
+    """The normal [1, D] towards the points labelled 1 among `train`, and its HELD_OUT and margins on `test`."""
     from sklearn.metrics import accuracy_score, precision_recall_fscore_support
     from sklearn.svm import SVC
 
@@ -55,7 +55,7 @@ def fit_svm(
 
 
 def separate(high: np.ndarray, low: np.ndarray, seed: int) -> Arrays:
-    """The normal [1, D] towards points `high`, and its FIGURES on a held-out fifth of each side."""
+    """The normal [1, D] towards points `high`, and its HELD_OUT on a held-out fifth of each side."""
     random = np.random.default_rng(seed)
     held = np.concatenate([random.permutation(len(side)) < max(1, round(len(side) / 5)) for side in (high, low)])
     return fit_svm(np.concatenate([high, low]), np.repeat([1, 0], [len(high), len(low)]), ~held, held)
@@ -142,7 +142,7 @@ class Svm(Method):
 
 
 def training_record(scorer: int | None, attribute: str, circular: bool, result: Arrays) -> dict[str, object]:
-    figures = dict(zip(FIGURES, result["figures"].tolist(), strict=True))
+    figures = dict(zip(HELD_OUT, result["figures"].tolist(), strict=True))
     return {"scorer": scorer, "attribute": attribute, "circular": circular, **figures}
 
 

@@ -2,6 +2,7 @@
 
 import math
 from contextlib import AbstractContextManager, nullcontext
+from dataclasses import dataclass
 from typing import Any, NamedTuple
 
 import torch
@@ -114,6 +115,21 @@ class Mapping(nn.Module):
         for layer in self.layers:
             x = F.leaky_relu(layer(x), LEAK) * GAIN
         return x
+
+
+@dataclass
+class PyramidShape:
+    """What StyleGAN1 and StyleGAN2 both need to be rebuilt around their weights."""
+
+    z_dim: int
+    mapping: list[int]
+    """The output width of each mapping layer; the last is that of W."""
+    channels: list[int]
+    """The width at 4 px, 8 px and so on up to the image's size."""
+    colours: int = 3
+    mapping_lr: float = 0.01
+    classes: int = 0
+    embed: int = 0
 
 
 class StyleBased(Generator):

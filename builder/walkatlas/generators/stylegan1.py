@@ -12,6 +12,7 @@ from walkatlas.generators.layers import (
     Around,
     Blur,
     Dense,
+    PyramidShape,
     StyleBased,
     per_channel,
     random_normal,
@@ -23,18 +24,7 @@ TAPS = torch.tensor([1.0, 2.0, 1.0]) / 4
 
 
 @dataclass
-class Shape:
-    """All that is needed to rebuild the network around its weights."""
-
-    z_dim: int
-    mapping: list[int]
-    """The output width of each mapping layer; the last is that of W."""
-    channels: list[int]
-    """The width at 4 px, 8 px and so on up to the image's size."""
-    colours: int = 3
-    mapping_lr: float = 0.01
-    classes: int = 0
-    embed: int = 0
+class Shape(PyramidShape):
     lod: float = 0.0
 
 

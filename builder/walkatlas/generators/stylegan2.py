@@ -19,6 +19,7 @@ from walkatlas.generators.layers import (
     Around,
     Blur,
     Dense,
+    PyramidShape,
     StyleBased,
     modulation,
     random_normal,
@@ -30,18 +31,7 @@ TAPS = torch.tensor([1.0, 3.0, 3.0, 1.0]) / 4
 
 
 @dataclass
-class Shape:
-    """All that is needed to rebuild the network around its weights."""
-
-    z_dim: int
-    mapping: list[int]
-    """The output width of each mapping layer; the last is that of W."""
-    channels: list[int]
-    """The width at 4 px, 8 px and so on up to the image's size."""
-    colours: int = 3
-    mapping_lr: float = 0.01
-    classes: int = 0
-    embed: int = 0
+class Shape(PyramidShape):
     clamp: float | None = None
     joint_norm: bool = False
     variant: Literal["skip", "resnet", "orig"] = "skip"

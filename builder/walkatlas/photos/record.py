@@ -5,6 +5,7 @@ from dataclasses import replace
 
 import numpy as np
 
+from walkatlas.analysis.summaries import PERCENTILES
 from walkatlas.attributes import fold
 from walkatlas.directions.resolve import Direction
 from walkatlas.photos.collection import Inverted, Photos
@@ -13,8 +14,6 @@ from walkatlas.publish.records import Record, write_record
 from walkatlas.render.measures import thumbnails
 from walkatlas.scorers.hub import public_name
 from walkatlas.study.study import Study
-
-QUANTILES = (0.05, 0.25, 0.5, 0.75, 0.95)
 
 
 def publish_photos(output: Output, study: Study, directions: Sequence[Direction]) -> Record:
@@ -60,7 +59,7 @@ def _counts(photos: Photos) -> Record:
 
 
 def _errors(inverted: Inverted) -> Record:
-    loss, pixels, _ = np.quantile(inverted.errors, QUANTILES, axis=0).T.tolist()
+    loss, pixels, _ = np.percentile(inverted.errors, PERCENTILES, axis=0).T.tolist()
     return {"loss": loss, "pixels": pixels, "outliers": len(inverted.outliers)}
 
 

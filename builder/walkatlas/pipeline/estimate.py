@@ -52,8 +52,7 @@ def estimate(study: Study, config: Config, spaces: list[Space], cost: tuple[floa
     frames = walks.population + walks.count + create.extra_frames(study, config)
     frames += config.baseline.directions * min(config.baseline.walks, walks.count) * walks.steps
     for entry, space in zip(config.directions, spaces, strict=True):
-        shares_centre = walks.steps % 2 and (entry.centre or walks.centre) == "code"
-        frames += len(entry.names()) * walks.count * (walks.steps - shares_centre)
+        frames += len(entry.names()) * walks.count * (walks.steps - entry.shares_centre(study))
         frames += entry.trial_frames(study, space) if isinstance(entry, Components) else 0
     seconds, picture = cost
     # A score takes 4 bytes and its line 2; six fits and a position take 4 bytes each.

@@ -18,7 +18,7 @@ def prepare(study: Study, config: Config, spaces: list[Space]) -> list[Direction
         if study.photos.settings.walk:
             study.given = study.photos.codes(0, study.model.truncation)[: study.walks.count]
             study.walks.count = len(study.given)
-    if study.walks.steps % 2 and any((entry.centre or study.walks.centre) == "code" for entry in config.directions):
+    if any(entry.shares_centre(study) for entry in config.directions):
         study.shared = [measure.raw for measure in walk_measures(study)]
     kept, _ = study.starts, study.population
     if config.filters:

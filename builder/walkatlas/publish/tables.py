@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Any, NamedTuple
 import numpy as np
 
 from walkatlas.analysis.bias import LEVELS
-from walkatlas.analysis.summaries import FIGURES
+from walkatlas.analysis.summaries import FIGURES, HELD_OUT, PERCENTILES
 from walkatlas.publish.overview import BIAS, MATRICES
 from walkatlas.publish.records import Record
 
@@ -19,8 +19,6 @@ MODELS = ("linear", "additive", "tree")
 QUALITY = ("found", "r2", "rmse", "mae")
 RULE = ("outcome", "support", "confidence", "base", "effect", "otherwise")
 PER_ATTRIBUTE = (*MATRICES, *BIAS, "shape")
-HELD_OUT = ("precision", "recall", "f1", "accuracy")
-QUANTILES = (5, 25, 50, 75, 95)
 INTERVALS = [f"{figure}_{end}" for figure in FIGURES for end in ("low", "high")]
 SUMMARY = [
     *["direction", "target", "target_effect", "lead", "attributes_moved", "consistency", "informativeness"],
@@ -240,5 +238,5 @@ def _dimensions(site: "Site") -> Rows:
 @table("inversion", "method", "percentile", "loss", "pixels")
 def _inversions(site: "Site") -> Rows:
     for inversion in site.photos["inversions"] if site.photos else ():
-        for row in zip(QUANTILES, inversion["loss"], inversion["pixels"], strict=True):
+        for row in zip(PERCENTILES, inversion["loss"], inversion["pixels"], strict=True):
             yield inversion["name"], inversion["method"], *row
