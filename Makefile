@@ -18,6 +18,7 @@ lint: .venv/development node_modules/.package-lock.json
 	$(BIN)/ruff check
 	$(BIN)/ruff format --check
 	$(BIN)/mypy
+	$(BIN)/lint-imports --no-cache
 	npm run check
 
 format: .venv/development

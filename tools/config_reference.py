@@ -2,17 +2,18 @@
 
 import json
 from pathlib import Path
-from typing import Any, Literal, get_args, get_origin
+from typing import Literal, get_args, get_origin
 
 from pydantic import BaseModel
 from pydantic.fields import FieldInfo
 
-from walkatlas.config import Config
+from walkatlas.config.sections import Config
 from walkatlas.directions import METHODS
 from walkatlas.directions.base import Method
 from walkatlas.directions.walks import FromWalks
 from walkatlas.inversion import INVERSIONS
 from walkatlas.inversion.base import Inversion
+from walkatlas.schema import nested_types
 from walkatlas.scorers import KINDS
 from walkatlas.scorers.base import ScorerSettings
 
@@ -30,13 +31,10 @@ A config runs the Python that it names, so build only studies that you trust. Da
 BOUNDS = {"ge": "≥", "gt": ">", "le": "≤", "lt": "<"}
 
 
-def _within(annotation: Any) -> list[Any]:
-    return [annotation, *(inner for part in get_args(annotation) for inner in _within(part))]
-
-
 def _section(field: FieldInfo) -> type[BaseModel] | None:
     return next(
-        (kind for kind in _within(field.annotation) if isinstance(kind, type) and issubclass(kind, BaseModel)), None
+        (kind for kind in nested_types(field.annotation) if isinstance(kind, type) and issubclass(kind, BaseModel)),
+        None,
     )
 
 
@@ -44,7 +42,7 @@ def _row(name: str, field: FieldInfo) -> str:
     default = field.get_default(call_default_factory=True)
     shown = "required" if field.is_required() else "" if default in (None, [], {}, "") else f"`{json.dumps(default)}`"
     words = [
-        f"`{word}`" for kind in _within(field.annotation) if get_origin(kind) is Literal for word in get_args(kind)
+        f"`{word}`" for kind in nested_types(field.annotation) if get_origin(kind) is Literal for word in get_args(kind)
     ]
     words += [
         f"{sign} {getattr(rule, key):,}"

@@ -8,14 +8,15 @@ from walkatlas.errors import WalkatlasError, WalkatlasWarning
 
 if TYPE_CHECKING:
     from walkatlas.checkpoints import load_generator
-    from walkatlas.from_arrays import Walks, build_from_arrays
     from walkatlas.publish.site import open_site
+    from walkatlas.supplied.building import build_from_arrays
+    from walkatlas.supplied.walks import Walks
 
 __all__ = ["WalkatlasError", "WalkatlasWarning", "Walks", "build", "build_from_arrays", "load_generator", "open_site"]
 
 _HOMES = {
-    "Walks": "from_arrays",
-    "build_from_arrays": "from_arrays",
+    "Walks": "supplied.walks",
+    "build_from_arrays": "supplied.building",
     "load_generator": "checkpoints",
     "open_site": "publish.site",
 }

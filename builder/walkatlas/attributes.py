@@ -3,11 +3,14 @@
 import re
 import unicodedata
 from collections import Counter, defaultdict
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from itertools import combinations
 from typing import NamedTuple
 
 from walkatlas.errors import WalkatlasError, suggest
+
+SHOWN, TRAINING = ("both", "judge"), ("both", "train")
+"""The roles of the scorers that the site shows, and of those that may train a direction."""
 
 
 def fold(name: str) -> str:
@@ -38,26 +41,29 @@ class Attributes:
                 label = name if alone else f"{name} ({scorer})"
                 self.all.append(Attribute(name, label, position, len(self.all), role))
         self.shown = [attribute for attribute in self.all if attribute.role != "train"]
+        self._positions = {attribute: at for at, attribute in enumerate(self.shown)}
+        self._named: dict[str, list[Attribute]] = defaultdict(list)
+        for each in self.all:
+            for name in (each.name, f"{each.name} ({self.scorers[each.scorer]})"):
+                self._named[fold(name)].append(each)
 
     def judged(self, name: str) -> Attribute:
         """The attribute called `name` among those that the site shows."""
-        return self._one(name, self.shown)
+        return self._one(name, SHOWN)
 
     def position(self, name: str) -> int:
         """Its place among those that the site shows."""
-        return self.shown.index(self.judged(name))
+        return self._positions[self.judged(name)]
 
     def either(self, name: str) -> Attribute:
         """The attribute called `name` that the site shows or, if there is none, that is kept for training."""
-        return self._one(name, self._matches(name, self.shown) or self.all)
+        return self._one(name, SHOWN if self._matches(name, SHOWN) else (*SHOWN, "train"))
 
     def trained(self, name: str) -> Attribute:
         """The attribute called `name`, from a scorer kept for training if one has it."""
-        kept = self._matches(name, (attribute for attribute in self.all if attribute.role == "train"))
-        allowed = [attribute for attribute in self.all if attribute.role != "judge"]
-        if not self._matches(name, allowed) and self._matches(name, self.all):
+        if not self._matches(name, TRAINING) and self._matches(name, SHOWN):
             raise WalkatlasError(f'only a scorer with role = "judge" has "{name}". Give it role = "both".')
-        return self._one(name, kept or allowed)
+        return self._one(name, ("train",) if self._matches(name, ("train",)) else TRAINING)
 
     def pairs(self) -> list[tuple[Attribute, Attribute]]:
         """Attributes of the same name from different scorers."""
@@ -66,14 +72,14 @@ class Attributes:
             by_name[fold(attribute.name)].append(attribute)
         return [(a, b) for same in by_name.values() for a, b in combinations(same, 2) if a.scorer != b.scorer]
 
-    def _matches(self, name: str, among: Iterable[Attribute]) -> list[Attribute]:
-        found = [a for a in among if fold(name) in (fold(a.name), fold(f"{a.name} ({self.scorers[a.scorer]})"))]
+    def _matches(self, name: str, roles: Sequence[str]) -> list[Attribute]:
+        found = [attribute for attribute in self._named.get(fold(name), ()) if attribute.role in roles]
         return [attribute for attribute in found if attribute.label == name] or found
 
-    def _one(self, name: str, among: list[Attribute]) -> Attribute:
-        found = self._matches(name, among)
-        if not found:
-            raise WalkatlasError(f'there is no attribute "{name}". {suggest(name, (a.label for a in among))}')
+    def _one(self, name: str, roles: Sequence[str]) -> Attribute:
+        if not (found := self._matches(name, roles)):
+            known = (attribute.label for attribute in self.all if attribute.role in roles)
+            raise WalkatlasError(f'there is no attribute "{name}". {suggest(name, known)}')
         if len(found) > 1:
             options = " or ".join(f'"{attribute.name} ({self.scorers[attribute.scorer]})"' for attribute in found)
             raise WalkatlasError(f'more than one attribute is called "{name}". Write {options}.')

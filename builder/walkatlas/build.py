@@ -30,13 +30,14 @@ def build(
     # Imported here, so that `import walkatlas` never waits for torch.
     from walkatlas.cache import Cache
     from walkatlas.devices import choose_device, exact_arithmetic, process_rank
+    from walkatlas.pipeline.allowance import Allowance
     from walkatlas.pipeline.estimate import estimate, frame_cost
-    from walkatlas.pipeline.limits import Allowance
     from walkatlas.pipeline.studies import Loader, names_in, read_configs
     from walkatlas.pipeline.writing import write_study
     from walkatlas.progress import Reporter
     from walkatlas.publish.contents import read_contents
-    from walkatlas.publish.output import PAGE, Output, check_output
+    from walkatlas.publish.manifest import PAGE
+    from walkatlas.publish.output import Output, check_output
     from walkatlas.publish.pages import publish
     from walkatlas.publish.sizes import size_report
 

@@ -67,16 +67,9 @@ def main() -> None:
 @click.option("--pages", is_flag=True, help="Add a workflow that publishes to GitHub Pages, also to an existing study.")
 def init(dir: Path, example: str, pages: bool) -> None:
     """Start a study in DIR, with a commented walkatlas.toml."""
-    from walkatlas.publish.workflow import WORKFLOW, workflow_files, write_files
-    from walkatlas.starters import write_starter
+    from walkatlas.commands.init import init
 
-    files = workflow_files(dir) if pages else {}
-    if not (pages and (dir / "walkatlas.toml").exists()):
-        write_starter(dir, example)
-        click.echo(f"Wrote {dir / 'walkatlas.toml'}. Next: walkatlas build {dir} --open")
-    if pages:
-        write_files(files)
-        click.echo(f"Wrote {dir / WORKFLOW}. Make {dir} a repository, and push it with its built public folder.")
+    click.echo(init(dir, example, pages))
 
 
 @main.command()
@@ -113,7 +106,7 @@ def inspect(file: str, **options: Any) -> None:
     To choose seeds for vector arithmetic:
       walkatlas inspect ffhq.pkl --sheet seeds.png --seeds 0-99
     """
-    from walkatlas.inspection import inspect
+    from walkatlas.commands.inspect import inspect
 
     click.echo(inspect(file, **options))
 
@@ -145,7 +138,7 @@ def figure(dir: Path, link: str, out: Path, **options: Any) -> None:
     The site's Share button gives the command for the view on screen:
       walkatlas figure . "index.html#direction=Snow&walk=3&pins=8,9" --out snow.png
     """
-    from walkatlas.figures import write_figure
+    from walkatlas.commands.figure import write_figure
 
     click.echo(write_figure(dir, link, out, **options))
 
@@ -188,7 +181,7 @@ def cache() -> None:
 def show(cache: Path | None) -> None:
     """Say where the cache is and what it holds."""
     from walkatlas.cache import Cache
-    from walkatlas.upkeep import show
+    from walkatlas.commands.cache import show
 
     click.echo(show(Cache(cache)))
 
@@ -207,6 +200,6 @@ def show(cache: Path | None) -> None:
 def prune(cache: Path | None, **options: Any) -> None:
     """Delete old results. Built sites do not need them, and a build remakes what it lacks."""
     from walkatlas.cache import Cache
-    from walkatlas.upkeep import prune
+    from walkatlas.commands.cache import prune
 
     click.echo(prune(Cache(cache), **options))

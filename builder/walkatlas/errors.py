@@ -19,16 +19,18 @@ class WalkatlasWarning(UserWarning):
     """Something that is probably a mistake, though the result is what was asked for."""
 
 
+def some(names: Iterable[object], most: int = MOST_NAMES_LISTED) -> str:
+    """The first of the names, for a message."""
+    texts = list(map(str, names))
+    return ", ".join(texts[:most]) + (f" and {len(texts) - most:,} more" if len(texts) > most else "")
+
+
 def suggest(name: str, valid: Iterable[str]) -> str:
     """A sentence that offers the valid name nearest to `name`, or else lists the valid ones."""
     by_folded = {option.casefold(): option for option in valid}
     if close := get_close_matches(name.casefold(), by_folded, n=1):
         return f'Did you mean "{by_folded[close[0]]}"?'
-    options = list(by_folded.values())
-    if not options:
-        return "There are none to choose from."
-    more = f" and {len(options) - MOST_NAMES_LISTED} more" if len(options) > MOST_NAMES_LISTED else ""
-    return f"Choose from: {', '.join(options[:MOST_NAMES_LISTED])}{more}."
+    return f"Choose from: {some(by_folded.values())}." if by_folded else "There are none to choose from."
 
 
 def warn(message: str) -> None:
@@ -39,6 +41,25 @@ def listed(problems: list[str], where: str) -> WalkatlasError:
     """One error that reports every problem found in `where`."""
     count = "a problem" if len(problems) == 1 else f"{len(problems)} problems"
     return WalkatlasError("\n  ".join([f"{where} has {count}:", *problems]))
+
+
+@contextmanager
+def concerning(subject: str) -> Iterator[None]:
+    """Says what a mistake that is found within the block is about."""
+    try:
+        yield
+    except WalkatlasError as error:
+        raise WalkatlasError(f"{subject}: {error}") from error
+
+
+@contextmanager
+def noting(problems: list[str], subject: str) -> Iterator[None]:
+    """Adds a mistake that is found within the block to `problems`, so that all can be `listed` at once."""
+    try:
+        with concerning(subject):
+            yield
+    except WalkatlasError as error:
+        problems.append(str(error))
 
 
 @contextmanager

@@ -18,6 +18,11 @@ def read_text(path: Path) -> str:
         raise WalkatlasError(f"{path} is not UTF-8 text. Save it with the UTF-8 encoding.") from None
 
 
+def read_lines(path: Path) -> list[str]:
+    """The lines that are not blank, without the space round them."""
+    return list(filter(None, map(str.strip, read_text(path).splitlines())))
+
+
 def sha256_of(path: Path) -> str:
     with path.open("rb") as stream:
         return hashlib.file_digest(stream, "sha256").hexdigest()

@@ -3,20 +3,31 @@
 import glob
 import re
 from collections import Counter
-from collections.abc import Iterable, Mapping
+from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Annotated, Any
+from typing import Annotated, Any, get_args
 
-from pydantic import AfterValidator, BaseModel, BeforeValidator, ConfigDict, Field, StringConstraints, ValidationInfo
+from pydantic import (
+    AfterValidator,
+    BaseModel,
+    BeforeValidator,
+    ConfigDict,
+    Field,
+    StringConstraints,
+    ValidationInfo,
+    field_validator,
+)
 
-from walkatlas.attributes import Attributes
+from walkatlas.attributes import Attribute, Attributes
 from walkatlas.errors import WalkatlasError
-from walkatlas.files import read_text
+from walkatlas.files import read_lines
 
 RESERVED_SEEDS = 2**31
 """Seeds from here up belong to the population."""
-MOST_NUMBERS = 1000
+LONGEST_RANGE = 1000
+
+Location = tuple[int | str, ...]
 
 
 @dataclass
@@ -28,6 +39,11 @@ class Reading:
     """Set once the scorers have been read without fault."""
 
 
+def nested_types(annotation: Any) -> list[Any]:
+    """A type, and all those that it is made of."""
+    return [annotation, *(inner for part in get_args(annotation) for inner in nested_types(part))]
+
+
 class Section(BaseModel):
     model_config = ConfigDict(extra="forbid", allow_inf_nan=False, use_attribute_docstrings=True, defer_build=True)
 
@@ -35,6 +51,24 @@ class Section(BaseModel):
     def schema_for(cls, entry: dict[str, Any]) -> type["Section"]:
         """The class that reads `entry`, for a section that comes in more than one form."""
         return cls
+
+    @classmethod
+    def section_at(cls, location: Location, data: Any) -> type["Section"]:
+        """The class that reads the part of `data` at `location`."""
+        keys = [step for step in location if isinstance(step, str)]
+        if not keys:
+            return cls
+        kinds = nested_types(cls.model_fields[keys[0]].annotation)
+        inner = next(kind for kind in kinds if isinstance(kind, type) and issubclass(kind, Section))
+        return inner.section_at(tuple(keys[1:]), None)
+
+    @field_validator("*", mode="before")
+    @classmethod
+    def _no_switch_for_a_number(cls, value: Any, info: ValidationInfo) -> Any:
+        # Python, and so pydantic, would count true as 1.
+        if isinstance(value, bool) and bool not in nested_types(cls.model_fields[str(info.field_name)].annotation):
+            raise WalkatlasError(f"{str(value).lower()} is not a value that this key takes.")
+        return value
 
 
 def as_written(value: Any) -> Any:
@@ -96,10 +130,14 @@ def distinct(names: list[str]) -> list[str]:
 
 def _lines(value: Any, info: ValidationInfo) -> Any:
     if isinstance(value, str):
-        if not (lines := [line for line in read_text(existing(value, info)).splitlines() if line.strip()]):
+        if not (lines := read_lines(existing(value, info))):
             raise WalkatlasError(f"{value} is empty. Put one name on each line.")
         return lines
     return value
+
+
+def _listed(value: Any) -> Any:
+    return [value] if isinstance(value, str | int | float) else value
 
 
 def _numbers(value: Any) -> Any:
@@ -108,9 +146,9 @@ def _numbers(value: Any) -> Any:
         if not match:
             raise WalkatlasError(f'"{value}" is not a number, a list of numbers or a range such as "0-3".')
         value = range(int(match[1]), int(match[2] or match[1]) + 1)
-        if not 0 < len(value) <= MOST_NUMBERS:
-            raise WalkatlasError(f"a range must rise, and hold at most {MOST_NUMBERS} numbers.")
-    return [value] if isinstance(value, int) else value
+        if not 0 < len(value) <= LONGEST_RANGE:
+            raise WalkatlasError(f"a range must rise, and hold at most {LONGEST_RANGE} numbers.")
+    return _listed(value)
 
 
 def lower(value: Any) -> Any:
@@ -121,13 +159,20 @@ def _ordered(numbers: Iterable[int]) -> list[int]:
     return list(dict.fromkeys(numbers))
 
 
-def _judged(name: str, info: ValidationInfo) -> str:
-    attributes = reading(info).attributes
-    return attributes.judged(name).label if attributes else name
+def attribute_by(find: Callable[[Attributes, str], Attribute]) -> AfterValidator:
+    """Checks the name of an attribute, and gives its label."""
+
+    def label(name: str, info: ValidationInfo) -> str:
+        attributes = reading(info).attributes
+        return find(attributes, name).label if attributes else name
+
+    return AfterValidator(label)
 
 
 Folded = BeforeValidator(lower)
 """For a choice among fixed words, which may be typed in either case."""
+Listed = BeforeValidator(_listed)
+"""For a list, which may be written as its only item."""
 Name = Annotated[str, StringConstraints(strip_whitespace=True, min_length=1)]
 Names = Annotated[list[Name], Field(min_length=1), BeforeValidator(_lines), AfterValidator(distinct)]
 """A list of names, or a text file with one on each line."""
@@ -140,5 +185,5 @@ File = Annotated[Path, BeforeValidator(existing)]
 Folder = Annotated[Path, BeforeValidator(_folder)]
 Files = Annotated[list[Path], BeforeValidator(_matching), Field(min_length=1)]
 """A path, a list of paths, or a pattern such as "weights/*.pth"."""
-Judged = Annotated[str, AfterValidator(_judged)]
+Judged = Annotated[str, attribute_by(Attributes.judged)]
 """An attribute that the site shows."""

@@ -7,6 +7,7 @@ from scipy import stats
 from walkatlas.analysis.bias import across_walks, against_population
 from walkatlas.analysis.comparison import match, paired_differences, reach, responses
 from walkatlas.analysis.curves import curve, shapes
+from walkatlas.analysis.population import Population
 
 T = np.linspace(-2, 2, 7)
 
@@ -38,7 +39,9 @@ def test_the_smooth_fit_passes_through_the_means_and_keeps_a_plateau_flat():
 def test_side_effects_are_split_into_learned_and_added():
     random = np.random.default_rng(0)
     effects = random.normal([0.8, 0.4, 0.4], 0.1, (200, 3))
-    found = against_population(effects, 0, np.array([[1, 0.5, 0], [0.5, 1, 0], [0, 0, 1]]), 4000)
+    scores = random.multivariate_normal([0, 0, 0], [[1, 0.5, 0], [0.5, 1, 0], [0, 0, 1]], 40_000)
+    found = against_population(effects, 0, Population(scores))
+    np.testing.assert_allclose(found["correlation"], np.corrcoef(scores.T)[0])
     np.testing.assert_allclose([found["expected"], found["added"]], [[0.8, 0.4, 0], [0, 0, 0.4]], atol=0.02)
     assert found["added_low"][1] < 0 < found["added_high"][1] and found["added_low"][2] > 0.3
 

@@ -5,6 +5,7 @@ from sklearn import metrics
 from walkatlas.analysis.explain import explain, mattering
 from walkatlas.analysis.explain.holdout import Holdout
 from walkatlas.analysis.fits import fit
+from walkatlas.analysis.population import Population
 from walkatlas.analysis.summaries import Thresholds, summarise, trends
 
 COUNT = 400
@@ -100,7 +101,10 @@ def test_independent_noise_in_every_frame_gives_no_findings(seeds):
     for seed in seeds:
         random, t = np.random.default_rng(seed), np.linspace(-2, 2, [7, 3][seed % 2])
         fits = fit(random.normal(size=(200, len(t), 40)), t, np.ones(40))
-        summary, trend = summarise(fits, None, np.eye(40), Thresholds(), resamples=0), trends(fits, Thresholds())
+        summary, trend = (
+            summarise(fits, None, Population(np.eye(40)), Thresholds(), resamples=0),
+            trends(fits, Thresholds()),
+        )
         attributes = mattering(fits.effect, trend, summary["subject"], 0.25)
         rules = explain(random.normal(size=(200, 40)), fits.effect, trend, attributes)["rules"]
         reported += bool(rules) or any(summary["attributes"]["side_effect"])

@@ -1,17 +1,19 @@
 import numpy as np
 import pytest
 from scipy import stats
+from scipy.linalg import hadamard
 from scipy.spatial import distance
 
 from walkatlas.analysis.agreement import agreement
 from walkatlas.analysis.fits import Fits
+from walkatlas.analysis.population import Population
 from walkatlas.analysis.summaries import Thresholds, summarise
 
 
 def summary_of(effects, target=None, r2=1.0, thresholds=None):
     effects = np.asarray(effects, float)
     fits = Fits(effects, effects, effects, np.broadcast_to(r2, effects.shape), effects, effects)
-    return summarise(fits, target, np.eye(effects.shape[1]), thresholds or Thresholds())
+    return summarise(fits, target, Population(hadamard(64)[:, 1 : 1 + effects.shape[1]]), thresholds or Thresholds())
 
 
 @pytest.fixture

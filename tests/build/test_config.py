@@ -58,6 +58,14 @@ def test_every_mistake_is_reported_at_once_with_the_nearest_valid_name(study):
         ({"walks": "count = 100000000"}, "less than or equal to 1000000"),
         ({"walks": "classes = [1]"}, "the generator has none"),
         ({"walks": "count = = 3"}, "is not valid TOML"),
+        ({"walks": "count = true"}, "walks.count: true is not a value that this key takes"),
+        ({"title": " "}, "title: string should have at least 1 character"),
+        ({"walks": "centre = “code”"}, "straight quotes"),
+        ({"walks": "steps\u00a0= 3"}, "no-break space"),
+        ({"top": "```toml"}, "Remove the lines of ```"),
+        ({"top": "live = True"}, "in small letters"),
+        ({"walks": "count = 1000000\nsteps = 101", "scorers": ""}, "505,000,000 numbers, and the limit is"),
+        ({"directions": direction("A", "pca", rank="0-999") + RANDOM}, "1,001 directions, and the limit is 1,000"),
     ],
 )
 def test_a_mistake_is_named(study, sections, expected):

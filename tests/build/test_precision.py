@@ -1,11 +1,15 @@
 import numpy as np
 
 from studies import GENERATOR, SCORER
+from walkatlas.pipeline import precision as choosing
 
 EXACT = {"generator": "float32", "scorers": "float32", "moved": None}
 ROUGH = """
 def rough(x):
     return x + 0.1 * x.sign() * torch.is_autocast_enabled("cpu")
+
+def batched_scorer():
+    return Applied(Reader(), lambda s: s.float() + 1e-3 * torch.is_autocast_enabled("cpu") * (len(s) > 1))
 
 def rough_generator():
     return Applied(Painter(), rough)
@@ -41,3 +45,12 @@ def test_a_network_whose_effects_move_stays_in_float32(study):
     ]:
         assert list(build(study, "half", **sections).index["precision"].values())[:2] == types
     assert build(study, "half", generator=generator, scorers=scorers).index["precision"] == EXACT
+
+
+def test_by_default_a_network_whose_scores_depend_on_the_batch_stays_in_float32(study, monkeypatch):
+    monkeypatch.setattr(choosing, "HALF_BY_DEFAULT", ("cpu",))
+    study.add_code(ROUGH)
+    scorers = SCORER.replace(":scorer", ":batched_scorer")
+    assert build(study, "auto").index["precision"]["scorers"] == "bfloat16"
+    assert build(study, "auto", scorers=scorers).index["precision"]["scorers"] == "float32"
+    assert build(study, "half", scorers=scorers).index["precision"]["scorers"] == "bfloat16"

@@ -7,8 +7,8 @@ from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 import pytest
 from huggingface_hub import constants
 
+from walkatlas.checkpoints.download import fetch, is_remote
 from walkatlas.checkpoints.files import read
-from walkatlas.download import fetch, is_remote
 from walkatlas.errors import WalkatlasError
 
 MODEL = pickle.dumps(list(range(5000)))

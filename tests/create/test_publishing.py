@@ -1,7 +1,5 @@
 """What a build publishes for the Compass and the sliders, what it reuses, and what it refuses."""
 
-import json
-
 import numpy as np
 import pytest
 import torch
@@ -10,14 +8,13 @@ from PIL import Image
 from mixing import frame, write_study
 from studies import GENERATOR, MAPPED, RANDOM, codes, direction, population, run
 from walkatlas.create import live
-from walkatlas.publish.records import read_record
 
 POOL = "[compass]\npool = 40"
 FOUR = "".join(direction(name, "random", seed=seed) for seed, name in enumerate("ABCD"))
 
 
 def record(site, key):
-    return read_record(site.folder, json.loads((site.folder / "manifest.json").read_text())["files"], site.index[key])
+    return site.record(site.index[key])
 
 
 def test_the_pool_is_scored_codes_kept_in_a_byte_each(study):

@@ -7,11 +7,10 @@ from PIL import Image
 from analytic import OFFSET, SCALES, SIZE
 from studies import MAPPED, direction
 from walkatlas.cache import Cache
-from walkatlas.config import Config, load_config
+from walkatlas.config.reading import load_config
+from walkatlas.config.sections import Config
 from walkatlas.pipeline.loading import load_study
 from walkatlas.progress import Reporter
-from walkatlas.publish.output import read_manifest
-from walkatlas.publish.records import read_record
 from walkatlas.usercode import UserCode
 
 COUNT = 200
@@ -70,7 +69,7 @@ def sections(photos=TABLES, inversions=QUICK, generator=MAPPED, more="[sliders]"
 
 
 def photos_record(site):
-    return read_record(site.folder, read_manifest(site.folder)["files"], site.index["photos"])
+    return site.photos
 
 
 def loaded(study, batch=None):

@@ -7,7 +7,7 @@ import pytest
 import walkatlas
 from inversion.albums import inversion, loaded, photos_record, sections
 from studies import run
-from walkatlas.photos.example import AREAS, FENCED, INDICES, PER_AREA
+from walkatlas.landscapes.photos import AREAS, FENCED, INDICES, PER_AREA
 
 
 @pytest.fixture(scope="module")

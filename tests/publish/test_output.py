@@ -119,3 +119,23 @@ def test_a_damaged_missing_or_newer_site_is_explained(tmp_path):
 def test_a_site_holds_no_local_path(study):
     study.build(direction("A", "file", space="z", path=str(study.path / study.save("a.npy", np.ones(6)))))
     assert not [name for name, content in contents(study.out).items() if study.path.parent.name.encode() in content]
+
+
+@pytest.mark.parametrize("pattern", ["index.html", "assets/*.css"])
+def test_a_file_edited_by_hand_is_kept_when_it_is_made_anew(tmp_path, pattern):
+    path = next(write_site(tmp_path).glob(pattern))
+    path.write_bytes(edited := (original := path.read_bytes()) + b"/* mine */")
+    with pytest.warns(walkatlas.WalkatlasWarning, match="had been edited"):
+        write_site(tmp_path)
+    assert path.read_bytes() == original
+    assert [copy.read_bytes() for copy in write_site(tmp_path, walks=9).rglob("*.edited-*")] == [edited]
+
+
+@pytest.mark.filterwarnings("error")
+def test_line_endings_and_a_build_killed_while_switching_are_not_taken_for_edits(tmp_path, monkeypatch):
+    page, replace = write_site(tmp_path) / "index.html", Path.replace
+    page.write_bytes(page.read_bytes().replace(b"\n", b"\r\n"))
+    with monkeypatch.context() as patch, pytest.raises(ZeroDivisionError):
+        patch.setattr(Path, "replace", lambda self, target: 1 / 0 if target == page else replace(self, target))
+        write_site(tmp_path, walks=9)
+    assert not list(write_site(tmp_path, walks=8).rglob("*.edited-*"))

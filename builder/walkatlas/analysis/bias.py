@@ -3,6 +3,7 @@
 import numpy as np
 
 from walkatlas.analysis.fits import correlations
+from walkatlas.analysis.population import Population
 from walkatlas.analysis.summaries import critical, mean_interval
 
 MOST_ATTRIBUTES = 40
@@ -10,23 +11,29 @@ MOST_ATTRIBUTES = 40
 LEVELS = ("low", "middle", "high")
 
 
-def against_population(
-    effects: np.ndarray, subject: int | None, correlation: np.ndarray, population: int
-) -> dict[str, np.ndarray]:
+def against_population(effects: np.ndarray, subject: int | None, population: Population) -> dict[str, np.ndarray]:
     """Splits each mean effect [K] into what the population predicts and what the direction adds.
 
     Codes that are one standard deviation higher in the subject are r higher in another attribute, so a direction
     that only follows the generator's own habits has r times its effect on the subject.
     """
     count = effects.shape[1]
-    r = np.zeros(count) if subject is None else correlation[subject]
+    r = population.correlations(subject)
     predicted = effects[:, [subject or 0]] * r
     added = (effects - predicted).mean(0)
     low, high = mean_interval(effects - predicted, count)
     # r is itself an estimate, from the population's sample.
-    unsure = effects[:, subject or 0].mean() * (1 - r**2) / np.sqrt(population) * critical(population, count)
+    unsure = (
+        effects[:, subject or 0].mean() * (1 - r**2) / np.sqrt(population.count) * critical(population.count, count)
+    )
     half = np.hypot((high - low) / 2, unsure)
-    return {"expected": predicted.mean(0), "added": added, "added_low": added - half, "added_high": added + half}
+    return {
+        "correlation": r,
+        "expected": predicted.mean(0),
+        "added": added,
+        "added_low": added - half,
+        "added_high": added + half,
+    }
 
 
 def most_moved(effects: np.ndarray) -> np.ndarray:

@@ -34,9 +34,14 @@ def spread(scores: np.ndarray) -> np.ndarray:
     return np.where(sd > ROUNDING * np.abs(scores).max(0), sd, 0.0)
 
 
+def standardised(scores: np.ndarray) -> np.ndarray:
+    """Scores [M, K] in standard deviations from their mean; 0 for a constant attribute."""
+    return ratio(scores - scores.mean(0, dtype=np.float64), spread(scores))
+
+
 def correlations(scores: np.ndarray) -> np.ndarray:
     """Pearson correlations [K, K] of scores [M, K]; 0 for a constant attribute."""
-    standard = ratio(scores - scores.mean(0, dtype=np.float64), spread(scores))
+    standard = standardised(scores)
     return standard.T @ standard / len(scores)
 
 

@@ -6,6 +6,7 @@ import numpy as np
 from scipy.special import stdtrit
 
 from walkatlas.analysis.fits import Fits, ratio
+from walkatlas.analysis.population import Population
 
 RESAMPLES = 1000
 ALPHA = 0.05
@@ -70,7 +71,7 @@ def _estimate(values: np.ndarray) -> dict[str, float]:
 
 
 def summarise(
-    fits: Fits, target: int | None, correlations: np.ndarray, thresholds: Thresholds, resamples: int = RESAMPLES
+    fits: Fits, target: int | None, population: Population, thresholds: Thresholds, resamples: int = RESAMPLES
 ) -> dict[str, Any]:
     """The `lead`, `subject`, `summary` and `attributes` of a direction, as the bundle's index holds them."""
     effects, size = fits.effect, np.abs(fits.effect)
@@ -108,7 +109,7 @@ def summarise(
             "attributes_moved": _estimate(attributes_moved(e)),
             "consistency": _estimate((units * unit(e)).sum(1)),
             "informativeness": _estimate(means[:, -1]),
-            "expected_moved": 0.0 if subject is None else float(attributes_moved(correlations[subject])),
+            "expected_moved": float(attributes_moved(population.correlations(subject))),
         },
         "attributes": {name: values.tolist() for name, values in per_attribute.items()},
     }

@@ -1,7 +1,6 @@
 """What formats share: conversions of scale and layout, and each architecture's inferred shape."""
 
 import math
-import warnings
 from collections.abc import Callable
 from typing import Any
 
@@ -9,6 +8,7 @@ import torch
 from torch import Tensor
 
 from walkatlas.checkpoints.weights import Convert, Mismatch, Weights
+from walkatlas.errors import warn
 from walkatlas.generators import progan, stylegan1, stylegan2
 from walkatlas.generators.layers import GAIN
 from walkatlas.generators.progressive import fold_upsampling
@@ -84,10 +84,9 @@ def _unrecorded_lr(weights: Weights) -> float:
     spread = float(weights.state["mapping.layers.0.weight"].square().mean().sqrt())
     lr = min(max(10.0 ** -round(math.log10(max(spread, 1))), USUAL_MAPPING_LR), 1)
     if lr != USUAL_MAPPING_LR:
-        warnings.warn(
+        warn(
             "This checkpoint does not record its mapping network's learning-rate multiplier, and its weights "
-            f"do not fit the usual {USUAL_MAPPING_LR}. Taking {lr}: check that the images look right.",
-            stacklevel=1,
+            f"do not fit the usual {USUAL_MAPPING_LR}. Taking {lr}: check that the images look right."
         )
     return lr
 

@@ -13,10 +13,10 @@ from numpy.lib import format as npy
 from safetensors import safe_open
 from torch import Tensor
 
-from walkatlas.checkpoints.impostors import refuse_impostor, size_of
 from walkatlas.checkpoints.pickles import Bounded, Budget, Refused, open_member, read_pickle, read_torch_zip
 from walkatlas.checkpoints.stand_ins import Damaged
 from walkatlas.errors import WalkatlasError
+from walkatlas.impostors import refuse_impostor, size_of
 
 
 class Safetensors(dict[str, Tensor]):

@@ -19,7 +19,7 @@ from walkatlas.checkpoints import (
     tensorflow,
 )
 from walkatlas.checkpoints.weights import Mismatch
-from walkatlas.errors import WalkatlasError
+from walkatlas.errors import WalkatlasError, some
 from walkatlas.generators.base import Generator
 
 FORMATS = [native, nvlabs, tensorflow, rosinality, interfacegan, genforce, ajbrock]
@@ -58,8 +58,7 @@ def load_generator(path: Path | str) -> Generator:
 
 def _summary(content: Any) -> str:
     if isinstance(content, dict) and content:
-        more = ", ..." if len(content) > KEYS_SHOWN else ""
-        return f"a dict of {', '.join(str(key)[:40] for key in list(content)[:KEYS_SHOWN])}{more}"
+        return f"a dict of {some((str(key)[:40] for key in content), KEYS_SHOWN)}"
     if hasattr(content, "shape"):
         return f"an array of shape {list(content.shape)}"
     return f"a {type(content).__name__}"

@@ -12,6 +12,7 @@ from safetensors.torch import save
 from walkatlas.checkpoints.files import Safetensors
 from walkatlas.checkpoints.weights import Mismatch, Weights
 from walkatlas.errors import WalkatlasError
+from walkatlas.files import replacing
 from walkatlas.generators import biggan, progan, stylegan1, stylegan2, stylegan3
 from walkatlas.generators.base import Generator
 
@@ -62,6 +63,5 @@ def save_generator(generator: Generator, path: Path | str, dtype: torch.dtype = 
     shape: Any = generator.shape
     # One key, because the library writes several in a different order each time.
     header = {"version": VERSION, "architecture": names[0], "shape": asdict(shape)}
-    partial = Path(f"{path}.partial")
-    partial.write_bytes(save(tensors, {KEY: json.dumps(header)}))
-    partial.replace(path)
+    with replacing(Path(path)) as temporary:
+        temporary.write_bytes(save(tensors, {KEY: json.dumps(header)}))

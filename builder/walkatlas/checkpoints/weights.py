@@ -2,14 +2,14 @@
 
 import re
 import zlib
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Callable, Mapping
 from typing import Any, TypeVar
 
 import numpy as np
 import torch
 from torch import Tensor
 
-from walkatlas.errors import WalkatlasError
+from walkatlas.errors import WalkatlasError, some
 from walkatlas.generators.base import Generator
 
 Convert = Callable[[Tensor], Tensor]
@@ -47,10 +47,9 @@ def require(settings: Mapping[str, Any], **supported: Any) -> None:
             raise Mismatch(f"it was built with {name} = {settings[name]!r}, and only {value!r} is supported")
 
 
-def _listed(names: Iterable[str]) -> str:
-    names = sorted(names)
-    more = f" and {len(names) - MOST_NAMED} more" if len(names) > MOST_NAMED else ""
-    return ", ".join(names[:MOST_NAMED]) + more
+def _refuse_unused(names: set[str]) -> None:
+    if names:
+        raise Mismatch(f"it has tensors that its architecture does not use: {some(sorted(names), MOST_NAMED)}")
 
 
 class Weights:
@@ -124,19 +123,17 @@ class Weights:
 
     def build(self, architecture: Callable[[Any], G], shape: Any) -> G:
         """The generator with this state. Noise and the mean of W are seeded where the file has none."""
-        if self.unexplained:
-            raise Mismatch(f"it has tensors that its architecture does not use: {_listed(self.unexplained)}")
+        _refuse_unused(self.unexplained)
         with torch.device("meta"):
             generator = architecture(shape)
         places = generator.state_dict()
-        if extra := set(self.state) - set(places):
-            raise Mismatch(f"it has tensors that its architecture does not use: {_listed(extra)}")
+        _refuse_unused(set(self.state) - set(places))
         for ours, place in places.items():
             if ours in self.state and self.state[ours].shape != place.shape:
                 raise self._misshapen(ours)
         absent = [ours for ours in places if ours not in self.state]
         if missing := [ours for ours in absent if ours != "w_avg" and not ours.endswith(".noise")]:
-            raise Mismatch(f"the tensor {_listed(missing)} is missing")
+            raise Mismatch(f"the tensor {some(missing, MOST_NAMED)} is missing")
         if any(places[ours].numel() > LARGEST_SIZE**2 for ours in absent):
             raise Mismatch(f"its images are larger than {LARGEST_SIZE} px")
         seeded = {ours: _normal(ours, places[ours].shape) for ours in absent}

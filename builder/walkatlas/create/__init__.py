@@ -1,7 +1,6 @@
 """What lets a reader make pictures and directions in the page: the live generator, the Compass and the sliders."""
 
 from collections.abc import Sequence
-from typing import TYPE_CHECKING
 
 from walkatlas.create.compass import compass_record, levels, pool_size
 from walkatlas.create.live import exported, live_bytes, live_record, mixer_of
@@ -13,18 +12,15 @@ from walkatlas.publish.records import TWINS, Record, write_record
 from walkatlas.render.spaces import Space
 from walkatlas.study.study import Study
 
-if TYPE_CHECKING:
-    from walkatlas.config import Config
-
 __all__ = ["CreateSettings", "check", "extra_bytes", "extra_frames", "publish"]
 
 BYTES_PER_PIXEL = 0.15
 """About what WebP takes for a photograph."""
 
 
-def check(study: Study, config: "Config", spaces: Sequence[Space]) -> None:
+def check(study: Study, config: CreateSettings, names: Sequence[str], spaces: Sequence[Space]) -> None:
     """Refuses, before any rendering, what could not be published."""
-    check_sliders(study, config, [name for entry in config.directions for name in entry.names()])
+    check_sliders(study, config, names)
     calibrated = levels(study, config.compass).values()
     if config.live:
         exported(study, mixer_of(study, [*spaces, *calibrated]))

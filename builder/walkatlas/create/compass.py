@@ -9,7 +9,7 @@ from walkatlas.cache import Arrays
 from walkatlas.create.gallery import gallery_record
 from walkatlas.create.settings import CompassSettings
 from walkatlas.directions.saved import generator_identity
-from walkatlas.errors import WalkatlasError, suggest
+from walkatlas.errors import WalkatlasError, concerning, suggest
 from walkatlas.publish.output import Output
 from walkatlas.publish.records import Record, write_column
 from walkatlas.render.codes import Codes
@@ -44,12 +44,10 @@ def _detail(study: Study, settings: CompassSettings) -> Space | None:
         early = [LayerSpace(model, name, None) for name in model.generator.layers[: model.tap + 1] if name in names]
         handy = [space for space in early if space.size <= HANDY_ACTIVATIONS]
         return handy[-1] if handy else next((space for space in early if space.size <= MOST_ACTIVATIONS), None)
-    try:
+    with concerning("compass.layer"):
         if settings.layer not in names:
             raise WalkatlasError(f'there is no layer "{settings.layer}". {suggest(settings.layer, names)}')
         return model.space(settings.layer)
-    except WalkatlasError as error:
-        raise WalkatlasError(f"compass.layer: {error}") from None
 
 
 def compass_record(output: Output, study: Study, settings: CompassSettings, live: bool) -> Record:

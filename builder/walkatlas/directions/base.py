@@ -5,13 +5,13 @@ from dataclasses import dataclass
 from typing import Annotated, Any, ClassVar, Literal, Self
 
 import numpy as np
-from pydantic import BeforeValidator, Field, model_validator
+from pydantic import Field, model_validator
 from torch import Tensor
 
 from walkatlas.errors import WalkatlasError
 from walkatlas.render.codes import Codes
 from walkatlas.render.spaces import Space
-from walkatlas.schema import Folded, Judged, Name, Numbers, Section
+from walkatlas.schema import Folded, Judged, Listed, Name, Numbers, Section
 from walkatlas.study.settings import Centre, Extent
 from walkatlas.study.study import Study
 
@@ -45,9 +45,7 @@ class Method(Section):
     """The attribute that the direction is meant to change."""
     layers: Numbers | None = None
     """The rows of W to edit. Default: all."""
-    orthogonal_to: Annotated[list[Name], BeforeValidator(lambda v: [v] if isinstance(v, str) else v)] = Field(
-        default_factory=list
-    )
+    orthogonal_to: Annotated[list[Name], Listed] = Field(default_factory=list)
     """Directions whose span is removed from this one."""
     extent: Extent | None = None
     """In place of `walks.extent`."""
@@ -57,7 +55,7 @@ class Method(Section):
     """`raw` counts steps in code units, not in σ."""
     flip: bool = False
     """Walk the other way."""
-    companions: list[Judged] = Field(default_factory=list)
+    companions: Annotated[list[Judged], Listed] = Field(default_factory=list)
     """Attributes that are expected to move with the target, such as cheekbones with a smile."""
     group: Name | None = None
     """Directions of one group are repeats of a method. Entries that differ only in name and seed form one anyway."""

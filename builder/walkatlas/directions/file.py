@@ -16,6 +16,13 @@ from walkatlas.schema import File, Section
 from walkatlas.study.study import Study
 
 
+def _space_in_name(file_name: str) -> str | None:
+    """InterFaceGAN marks its boundaries in W by their names alone."""
+    if not re.match(r"(pggan|stylegan)_.*boundary", file_name):
+        return None
+    return "w" if "_w_" in file_name else "z"
+
+
 class FromFile(Method):
     path: File
     """A .npy, .npz, .pt, .pkl or .safetensors file, or a .json file from the Compass. `space` is required unless
@@ -38,14 +45,7 @@ class FromFile(Method):
         if declared and file.space and declared.lower() != file.space.lower():
             recorded = file.space.upper() if file.space in ("z", "w", "s") else f'layer "{file.space}"'
             raise WalkatlasError(f'{self.path.name} records its space as {recorded}, not "{self.space}". Remove space.')
-        # InterFaceGAN marks its boundaries in W by their names alone.
-        named = (
-            None
-            if not re.match(r"(pggan|stylegan)_.*boundary", self.path.name)
-            else "w"
-            if "_w_" in self.path.name
-            else "z"
-        )
+        named = _space_in_name(self.path.name)
         if not (name := declared or file.space):
             hint = f' Its name suggests space = "{named}".' if named else ""
             raise WalkatlasError(

@@ -6,10 +6,11 @@ from typing import Any
 
 import numpy as np
 
-from walkatlas.arrays import as_array
+from walkatlas.checkpoints.arrays import as_array
 from walkatlas.checkpoints.files import read
+from walkatlas.checkpoints.formats import KEYS_SHOWN
 from walkatlas.directions.saved import read_saved
-from walkatlas.errors import WalkatlasError
+from walkatlas.errors import WalkatlasError, some
 
 
 @dataclass
@@ -55,7 +56,7 @@ def read_directions(path: Path) -> DirectionFile:
         return DirectionFile("rosinality factors", _separate(as_array(content["eigvec"], path).T), "w")
     if len(content) == 1:
         return DirectionFile("array", as_array(next(iter(content.values())), path))
-    keys = ", ".join(map(str, list(content)[:6]))
+    keys = some(content, KEYS_SHOWN)
     raise WalkatlasError(f"{path} is in no known layout (its keys: {keys}). Save the direction alone, with numpy.save.")
 
 

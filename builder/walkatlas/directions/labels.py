@@ -6,10 +6,10 @@ from typing import NamedTuple
 import numpy as np
 
 from walkatlas.attributes import fold
-from walkatlas.cells import WORDS, is_blank
 from walkatlas.errors import WalkatlasError
 from walkatlas.schema import RESERVED_SEEDS
-from walkatlas.tables import read_table
+from walkatlas.tables.cells import WORDS, is_blank
+from walkatlas.tables.reading import read_table
 
 
 class Labels(NamedTuple):

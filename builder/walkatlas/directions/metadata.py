@@ -1,6 +1,6 @@
 """The normal of a linear SVM between inverted photos that are high and low in outside data (Knuutila 2023)."""
 
-from typing import TYPE_CHECKING, Annotated, Any, Literal, NamedTuple, Self
+from typing import Annotated, Any, Literal, NamedTuple, Self
 
 import numpy as np
 from pydantic import Field, model_validator
@@ -16,10 +16,8 @@ from walkatlas.photos.album import Photo
 from walkatlas.photos.holdout import LEVEL, p_value, split, too_few
 from walkatlas.render.spaces import Space
 from walkatlas.schema import Folded, Name, Seed
+from walkatlas.study.photos import Photos
 from walkatlas.study.study import Study
-
-if TYPE_CHECKING:
-    from walkatlas.photos.collection import Photos
 
 
 class Examples(NamedTuple):
@@ -37,7 +35,7 @@ class Examples(NamedTuple):
         return too_few(self.labels[self.test], self.groups[self.test])
 
 
-def _photos(study: Study) -> "Photos":
+def _photos(study: Study) -> Photos:
     assert study.photos is not None
     return study.photos
 
@@ -121,12 +119,13 @@ class Metadata(Method):
             ],
         }
 
-    def _group(self, photos: "Photos") -> list["Metadata"]:
+    def _group(self, photos: Photos) -> list["Metadata"]:
         """The directions that are made mutually orthogonal, if this is one of them."""
         names = set(map(fold, photos.settings.orthogonal))
-        return [each for each in photos.dimensions if fold(each.name) in names] if fold(self.name) in names else []
+        group = [each for each in photos.dimensions if isinstance(each, Metadata) and fold(each.name) in names]
+        return group if fold(self.name) in names else []
 
-    def _examples(self, photos: "Photos", among: list[Photo]) -> Examples:
+    def _examples(self, photos: Photos, among: list[Photo]) -> Examples:
         joined = photos.joined
         assert joined is not None
         values = joined.values(self.column_name, among, self.high) * (-1 if self.rank_one == "highest" else 1)

@@ -1,7 +1,6 @@
 """From the config's entries to directions that are ready to walk."""
 
-from collections.abc import Iterator, Sequence
-from contextlib import contextmanager
+from collections.abc import Sequence
 from dataclasses import dataclass
 from graphlib import CycleError, TopologicalSorter
 from typing import Any
@@ -11,12 +10,10 @@ import numpy as np
 from walkatlas.attributes import fold
 from walkatlas.directions.base import Found, Method, describe
 from walkatlas.directions.vectors import normalise, orthogonalise, restrict, straight
-from walkatlas.errors import WalkatlasError, listed, suggest
+from walkatlas.errors import WalkatlasError, concerning, listed, noting, suggest
 from walkatlas.render.edits import Curved, Edit, Straight
 from walkatlas.render.spaces import Space
 from walkatlas.study.study import Study
-
-MOST_DIRECTIONS = 1000
 
 
 @dataclass
@@ -32,8 +29,6 @@ class Direction:
 def dependency_order(entries: Sequence[Method]) -> list[int]:
     """Positions in `entries`, each after those it is made orthogonal to. Checks the names as it goes."""
     names = [(name, at) for at, entry in enumerate(entries) for name in entry.names()]
-    if len(names) > MOST_DIRECTIONS:
-        raise WalkatlasError(f"there are {len(names)} directions, and the limit is {MOST_DIRECTIONS}.")
     owners: dict[str, int] = {}
     problems = []
     for name, at in names:
@@ -60,7 +55,7 @@ def check_directions(study: Study, entries: Sequence[Method]) -> list[Space]:
     problems: list[str] = []
     spaces: dict[str, Space] = {}
     for entry in (entries[at] for at in dependency_order(entries)):
-        try:
+        with noting(problems, f'direction "{entry.name}"'):
             space = entry.check(study)
             spaces |= dict.fromkeys(map(fold, entry.names()), space)
             if study.given is not None:
@@ -73,19 +68,9 @@ def check_directions(study: Study, entries: Sequence[Method]) -> list[Space]:
                     raise WalkatlasError(
                         f'orthogonal_to needs one space, not {describe(space)} and {describe(theirs)} ("{other}").'
                     )
-        except WalkatlasError as error:
-            problems.append(f'direction "{entry.name}": {error}')
     if problems:
         raise listed(problems, "walkatlas.toml")
     return [spaces[fold(entry.names()[0])] for entry in entries]
-
-
-@contextmanager
-def _about(name: str) -> Iterator[None]:
-    try:
-        yield
-    except WalkatlasError as error:
-        raise WalkatlasError(f'Direction "{name}": {error}') from error
 
 
 def find_directions(study: Study, entries: Sequence[Method], spaces: Sequence[Space]) -> list[Direction]:
@@ -93,10 +78,10 @@ def find_directions(study: Study, entries: Sequence[Method], spaces: Sequence[Sp
     first_of = {entry.recipe(): entry.name for entry in reversed(entries)}
     for at in dependency_order(entries):
         entry = entries[at]
-        with _about(entry.name):
+        with concerning(f'Direction "{entry.name}"'):
             results = entry.find(study, spaces[at])
         for name, flip, found in zip(entry.names(), entry.flips(), results, strict=True):
-            with _about(name):
+            with concerning(f'Direction "{name}"'):
                 others = [directions[fold(other)] for other in entry.orthogonal_to]
                 directions[fold(name)] = _finish(study, entry, name, -1 if flip else 1, found, others)
             # The components of one entry are different directions, not repeats.

@@ -3,17 +3,17 @@
 from typing import Annotated, Self
 
 import numpy as np
-from pydantic import AfterValidator, ValidationInfo, model_validator
+from pydantic import model_validator
 
 from walkatlas.analysis.fits import spread
 from walkatlas.analysis.summaries import HELD_OUT
-from walkatlas.attributes import fold
+from walkatlas.attributes import Attributes, fold
 from walkatlas.cache import Arrays
 from walkatlas.directions.base import Found, Method, describe
 from walkatlas.directions.labels import read_labels
 from walkatlas.errors import WalkatlasError
 from walkatlas.render.spaces import Space
-from walkatlas.schema import File, Name, Seed, reading
+from walkatlas.schema import File, Name, Seed, attribute_by
 from walkatlas.study.study import Study
 
 LEAST_SIDE = 3
@@ -61,13 +61,8 @@ def separate(high: np.ndarray, low: np.ndarray, seed: int) -> Arrays:
     return fit_svm(np.concatenate([high, low]), np.repeat([1, 0], [len(high), len(low)]), ~held, held)
 
 
-def _trained(name: str, info: ValidationInfo) -> str:
-    attributes = reading(info).attributes
-    return attributes.trained(name).label if attributes else name
-
-
 class Svm(Method):
-    attribute: Annotated[str, AfterValidator(_trained)] | None = None
+    attribute: Annotated[str, attribute_by(Attributes.trained)] | None = None
     """The score whose top and bottom 20% of the population are separated. It is also the default `target`."""
     labels: File | None = None
     """In place of `attribute`: a CSV, TSV or xlsx file with a `seed` column and the author's own labels."""

@@ -4,7 +4,7 @@ import numpy as np
 import torch
 from torch import Tensor
 
-from walkatlas.arrays import as_array
+from walkatlas.checkpoints.arrays import as_array
 from walkatlas.checkpoints.files import read
 from walkatlas.directions.base import Found, PathMethod, describe
 from walkatlas.errors import WalkatlasError

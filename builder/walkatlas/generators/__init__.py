@@ -1,0 +1,1 @@
+"""The architectures, each a chain of stages behind the interface in `base`."""

@@ -9,11 +9,11 @@ from pydantic import Field, PrivateAttr
 from torch import Tensor
 
 from walkatlas.checkpoints.files import read
-from walkatlas.errors import WalkatlasError
-from walkatlas.files import read_text
+from walkatlas.errors import WalkatlasError, some
+from walkatlas.files import read_lines
 from walkatlas.inversion.base import Inversion, Invert
 from walkatlas.inversion.bench import Bench
-from walkatlas.photos.album import Album, Photo, some
+from walkatlas.photos.album import Album, Photo
 from walkatlas.photos.names import Names
 from walkatlas.render.codes import latents_in
 from walkatlas.schema import File, Files
@@ -59,7 +59,7 @@ class Imported(Inversion):
             for path, name, latent in named:
                 yield [*filter(None, [name]), path.with_suffix("").as_posix(), path.parent.as_posix()], latent
             return
-        lines = [line.strip() for line in read_text(self.order).splitlines() if line.strip()]
+        lines = read_lines(self.order)
         if len(lines) != len(named):
             raise WalkatlasError(f"{self.order} names {len(lines)} photos, but latents holds {len(named)} codes.")
         yield from (([line], latent) for line, (_, _, latent) in zip(lines, named, strict=True))

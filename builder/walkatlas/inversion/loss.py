@@ -11,10 +11,9 @@ from torch.nn import functional as F
 
 from walkatlas.errors import WalkatlasError
 from walkatlas.fingerprint import contents
+from walkatlas.photos.settings import PIXELS
 from walkatlas.scorers.hub import load_network
 from walkatlas.scorers.processor import Processor
-
-PIXELS = "pixels"
 
 
 class _Enough(BaseException):

@@ -1,22 +1,21 @@
 """Inversion by a pSp, e4e or ReStyle encoder, from its published checkpoint."""
 
-import hashlib
 from collections.abc import Mapping
 from pathlib import Path
-from typing import Annotated
 
 import torch
-from pydantic import AfterValidator, Field, PrivateAttr
+from pydantic import Field, PrivateAttr
 from torch import Tensor
 from torch.nn import functional as F
 
 from walkatlas.checkpoints import rosinality
 from walkatlas.checkpoints.files import read
 from walkatlas.checkpoints.formats import NONSENSE
+from walkatlas.checkpoints.sources import Source, local_file
 from walkatlas.checkpoints.weights import tensors_in
 from walkatlas.errors import WalkatlasError, suggest
+from walkatlas.files import sha256_of
 from walkatlas.generators.base import Generator
-from walkatlas.generators.settings import local_file, path_or_url
 from walkatlas.inversion.base import Inversion, Invert
 from walkatlas.inversion.bench import Bench
 from walkatlas.inversion.psp import KINDS, SIDE, PspEncoder
@@ -89,7 +88,7 @@ class Checkpoint:
 
 
 class Published(Inversion):
-    checkpoint: Annotated[str, AfterValidator(path_or_url)]
+    checkpoint: Source
     """A pSp, e4e or ReStyle checkpoint whose decoder is the study's generator: a path or a URL."""
     passes: int = Field(RESTYLE_PASSES, ge=1, le=20)
     """For ReStyle, the number of refinements."""
@@ -107,8 +106,7 @@ class Published(Inversion):
                 f"the decoder in {path} is not the study's generator, so its codes would show other pictures. "
                 'Name this file as the checkpoint under [generator] too, or use method = "train".'
             )
-        with path.open("rb") as file:
-            self._digest = hashlib.file_digest(file, "sha256").hexdigest()
+        self._digest = sha256_of(path)
 
     def origin(self, bench: Bench) -> str:
         encoder = self._loaded.encoder

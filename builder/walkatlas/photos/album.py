@@ -1,7 +1,6 @@
 """A folder of photos: which files can be read, and their pixels as the generator would frame them."""
 
-import hashlib
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
 from pathlib import Path
@@ -12,7 +11,8 @@ from pi_heif import register_heif_opener
 from PIL import Image, ImageOps
 from torch import Tensor
 
-from walkatlas.errors import MOST_NAMES_LISTED, WalkatlasError, warn
+from walkatlas.errors import WalkatlasError, some, warn
+from walkatlas.files import sha256_of
 
 FORMATS = ("JPEG", "PNG", "WEBP", "TIFF", "BMP", "GIF", "AVIF", "HEIF", "JPEG2000", "PPM")
 """Not all that Pillow knows, since it hands some formats to other programs."""
@@ -61,18 +61,11 @@ def from_bytes(pixels: Tensor) -> Tensor:
     return pixels.permute(0, 3, 1, 2) / 127.5 - 1
 
 
-def some(names: Iterable[object]) -> str:
-    """The first of the names, for a message."""
-    texts = list(map(str, names))
-    more = f" and {len(texts) - MOST_NAMES_LISTED:,} more" if len(texts) > MOST_NAMES_LISTED else ""
-    return ", ".join(texts[:MOST_NAMES_LISTED]) + more
-
-
 def _photo(path: Path) -> Photo | None:
     try:
         # Decoded in full, since a truncated file opens without complaint.
         Framing(3, 8, 8).pixels(path)
-        return Photo(path, hashlib.sha256(path.read_bytes()).hexdigest())
+        return Photo(path, sha256_of(path))
     except Exception:  # Damage can surface as any error of the decoder that meets it.
         return None
 

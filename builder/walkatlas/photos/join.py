@@ -8,12 +8,12 @@ from typing import TypeVar
 import numpy as np
 
 from walkatlas.attributes import fold
-from walkatlas.cells import as_key, is_blank, readings
-from walkatlas.errors import WalkatlasError, suggest, warn
-from walkatlas.photos.album import Album, Photo, some
+from walkatlas.errors import WalkatlasError, some, suggest, warn
+from walkatlas.photos.album import Album, Photo
 from walkatlas.photos.names import Names
 from walkatlas.photos.settings import PhotoSettings
-from walkatlas.tables import Row, Table, read_table
+from walkatlas.tables.cells import as_key, is_blank, readings
+from walkatlas.tables.reading import Row, Table, read_table
 
 K = TypeVar("K", bound=Hashable)
 

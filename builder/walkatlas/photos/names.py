@@ -3,8 +3,8 @@
 from collections import defaultdict
 from pathlib import PurePosixPath
 
-from walkatlas.cells import as_key
 from walkatlas.photos.album import Album, Photo
+from walkatlas.tables.cells import as_key
 
 
 def _parts(name: str) -> tuple[str, ...]:

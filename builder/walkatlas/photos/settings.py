@@ -6,11 +6,11 @@ from typing import Annotated, Literal, Self
 from pydantic import AfterValidator, Field, ValidationInfo, model_validator
 
 from walkatlas.errors import WalkatlasError
-from walkatlas.inversion.loss import PIXELS
 from walkatlas.schema import File, Files, Folded, Folder, Name, Section, reading
 from walkatlas.scorers.hub import HubModel
 
 MOST_SHOWN = 64
+PIXELS = "pixels"
 NEEDS = {
     "keep": "drop",
     "drop": "keep",

@@ -6,7 +6,7 @@ import numpy as np
 
 from walkatlas.analysis.agreement import agreement
 from walkatlas.analysis.summaries import Thresholds
-from walkatlas.config import Config
+from walkatlas.config.sections import Config
 from walkatlas.publish.arrays import Starts
 from walkatlas.publish.bundle import Bundle
 from walkatlas.publish.output import Output

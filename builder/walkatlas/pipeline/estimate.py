@@ -8,7 +8,7 @@ import numpy as np
 from rich.filesize import decimal
 
 from walkatlas import create
-from walkatlas.config import Config
+from walkatlas.config.sections import Config
 from walkatlas.directions.components import Components
 from walkatlas.pipeline.walking import walk_measures
 from walkatlas.publish.records import TWINS
@@ -48,7 +48,7 @@ class Estimate:
 def estimate(study: Study, config: Config, spaces: list[Space], cost: tuple[float, float]) -> Estimate:
     """`cost` is the seconds and the WebP bytes that a frame takes."""
     walks, layout, panel = study.walks, study.layout, study.panel
-    directions = sum(len(entry.names()) for entry in config.directions)
+    directions = len(config.direction_names)
     frames = walks.population + walks.count + create.extra_frames(study, config)
     frames += config.baseline.directions * min(config.baseline.walks, walks.count) * walks.steps
     for entry, space in zip(config.directions, spaces, strict=True):
@@ -57,6 +57,8 @@ def estimate(study: Study, config: Config, spaces: list[Space], cost: tuple[floa
     seconds, picture = cost
     # A score takes 4 bytes and its line 2; six fits and a position take 4 bytes each.
     numbers = walks.count * (len(panel.shown) * (6 * walks.steps + 24) + 4 * walks.steps * len(panel.paired) + 8)
+    # Its paired differences from every direction, each with an interval.
+    numbers += 12 * directions * len(panel.shown)
     photos = len(study.photos.album.photos) if study.photos else 0
     return Estimate(
         frames,

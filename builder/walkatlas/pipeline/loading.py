@@ -8,15 +8,14 @@ import torch
 
 from walkatlas.attributes import fold
 from walkatlas.cache import Cache
-from walkatlas.config import Config
+from walkatlas.config.sections import Config
 from walkatlas.devices import process_rank
-from walkatlas.errors import WalkatlasError, suggest
+from walkatlas.errors import WalkatlasError, concerning, suggest
 from walkatlas.fingerprint import contents, identify, probe
 from walkatlas.generators.base import Generator
 from walkatlas.inversion.bench import Bench, within
 from walkatlas.inversion.loss import Loss
 from walkatlas.photos.album import Framing
-from walkatlas.photos.collection import Photos
 from walkatlas.pipeline.precision import choose_precision
 from walkatlas.progress import Reporter
 from walkatlas.render.chunks import Renderer
@@ -26,6 +25,7 @@ from walkatlas.render.spaces import Model
 from walkatlas.render.sprites import Layout
 from walkatlas.schema import RESERVED_SEEDS
 from walkatlas.study.panel import Panel
+from walkatlas.study.photos import Photos
 from walkatlas.study.study import Study
 from walkatlas.usercode import UserCode
 
@@ -80,6 +80,8 @@ def load_study(
     given = sampler.read(walks.codes, walks.codes_space) if walks.codes and walks.codes_space else None
     if given is not None and "count" not in walks.model_fields_set:
         walks.count = len(given)
+        with concerning("walks.codes"):
+            config.check_size(walks.count)
     if given is not None and walks.count > len(given):
         raise WalkatlasError(
             f"walks.count is {walks.count}, but walks.codes holds only {len(given)} codes. Lower it, or leave it out."

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from walkatlas.config import Config
+from walkatlas.config.sections import Config
 from walkatlas.directions.resolve import Direction, find_directions
 from walkatlas.errors import warn
 from walkatlas.pipeline.walking import walk_measures

@@ -5,10 +5,10 @@ import hashlib
 import torch
 from torch import nn
 
-from walkatlas.config import Config
-from walkatlas.download import is_remote
+from walkatlas.checkpoints.download import is_remote
+from walkatlas.checkpoints.sources import local_file
+from walkatlas.config.sections import Config
 from walkatlas.fingerprint import tensor_bytes
-from walkatlas.generators.settings import local_file
 from walkatlas.pipeline.redaction import Redactor, public_fields
 from walkatlas.publish.records import Record
 from walkatlas.publish.versions import versions

@@ -11,7 +11,8 @@ import torch
 
 from walkatlas import create
 from walkatlas.cache import Cache
-from walkatlas.config import NAME, Config, check_config, load_config
+from walkatlas.config.reading import NAME, check_config, load_config
+from walkatlas.config.sections import Config
 from walkatlas.directions.resolve import check_directions
 from walkatlas.errors import WalkatlasError
 from walkatlas.pipeline.loading import load_study
@@ -46,7 +47,7 @@ def names_in(configs: Mapping[str, Config]) -> dict[str, dict[str, list[str]]]:
     """What a link to each study may name."""
     return {
         key: {
-            "direction": [name for entry in config.directions for name in entry.names()],
+            "direction": config.direction_names,
             "attribute": [attribute.label for attribute in config.attributes.shown],
         }
         for key, config in configs.items()
@@ -68,5 +69,5 @@ class Loader:
         with UserCode() as code:
             study = load_study(config, code, self.cache, self.reporter, self.device, self.batch)
             spaces = check_directions(study, config.directions)
-            create.check(study, config, spaces)
+            create.check(study, config, config.direction_names, spaces)
             yield study, spaces

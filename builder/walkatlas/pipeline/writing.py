@@ -1,10 +1,10 @@
 """From a checked study to its records."""
 
 from walkatlas import create
-from walkatlas.config import Config
-from walkatlas.photos.record import publish_photos
+from walkatlas.config.sections import Config
 from walkatlas.pipeline.baseline import walk_baseline
 from walkatlas.pipeline.describe import begin_bundle
+from walkatlas.pipeline.photos import publish_photos
 from walkatlas.pipeline.prepare import prepare
 from walkatlas.pipeline.provenance import provenance
 from walkatlas.pipeline.walking import chunks_of, walk
@@ -27,6 +27,6 @@ def write_study(output: Output | None, study: Study, config: Config, spaces: lis
     for direction in directions:
         bundle.add(walk(study, direction, lambda sheet: output.add("sprites", sheet, ".webp")))
     bundle.about |= create.publish(output, study, config, directions)
-    bundle.about |= publish_photos(output, study, directions)
+    bundle.about |= publish_photos(output, study, config.dimensions, directions)
     bundle.about["provenance"] = write_record(output, provenance(study, config))
     return bundle.write_index(baseline)

@@ -8,7 +8,7 @@ from walkatlas.errors import WalkatlasError, warn
 from walkatlas.files import replacing
 from walkatlas.publish.citation import authors_of, cff
 from walkatlas.publish.integrity import check_files
-from walkatlas.publish.output import MANIFEST, open_manifest
+from walkatlas.publish.manifest import MANIFEST, open_manifest, trusting_format
 from walkatlas.publish.records import read_record
 from walkatlas.publish.single import is_single, single_page
 
@@ -44,7 +44,7 @@ def archive(site: Path, out: Path) -> Path:
     if out.exists() and not _is_ours(out):
         raise WalkatlasError(f"{out} is not an archive that walkatlas made, so it was left alone. Give another name.")
     check_files(folder, manifest["files"])
-    with replacing(out) as temporary:
+    with replacing(out) as temporary, trusting_format(folder):
         if out.suffix.lower() == ".zip":
             _write_zip(folder, manifest, temporary)
         else:

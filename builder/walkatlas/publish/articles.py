@@ -9,15 +9,17 @@ from urllib.parse import unquote, urlsplit
 
 import yaml
 from PIL import Image, ImageOps, ImageSequence
-from pydantic import BeforeValidator, Field, ValidationError
+from pydantic import BeforeValidator, Field
+from pydantic_core import ErrorDetails
 
-from walkatlas.errors import WalkatlasError, listed, suggest
+from walkatlas.errors import WalkatlasError, listed, noting
 from walkatlas.files import read_text
 from walkatlas.publish.links import Link, article_page
 from walkatlas.publish.markup import Markup
 from walkatlas.publish.output import hashed_path
 from walkatlas.publish.records import Record
 from walkatlas.schema import Name, Section
+from walkatlas.validation import validated
 
 RASTERS = (".png", ".jpg", ".jpeg", ".webp", ".avif")
 PICTURES = (*RASTERS, ".gif", ".svg")
@@ -42,26 +44,21 @@ class FrontMatter(Section):
     bibtex: str = ""
 
 
+def _advice(error: ErrorDetails) -> str | None:
+    if error["type"] == "missing" and error["loc"] == ("title",):
+        return "this is required. Give it between two lines of --- at the top of the file."
+    return None
+
+
 def _front_matter(text: str, path: Path) -> FrontMatter:
     try:
         # This loader makes nothing but text, lists and maps, so a title such as "No" or "1.10" stays as typed.
-        return FrontMatter.model_validate(yaml.load(text, yaml.BaseLoader) or {})
+        data = yaml.load(text, yaml.BaseLoader) or {}
     except yaml.YAMLError as error:
         raise WalkatlasError(
             f"The front matter of {path} is not valid YAML. Put text that holds a colon in quotes.\n{error}"
         ) from None
-    except ValidationError as error:
-        problems = []
-        for problem in error.errors():
-            key, kind = ".".join(map(str, problem["loc"])) or "front matter", problem["type"]
-            if kind == "extra_forbidden":
-                keys = (Author if "." in key else FrontMatter).model_fields
-                problems.append(f"{key}: unknown key. {suggest(str(problem['loc'][-1]), keys)}")
-            elif kind == "missing":
-                problems.append(f"{key}: this is required. Give it between two lines of --- at the top of the file.")
-            else:
-                problems.append(f"{key}: {problem['msg']}.")
-        raise listed(problems, str(path)) from None
+    return validated(FrontMatter, data, f"The front matter of {path}", path.parent, _advice)
 
 
 def _without_metadata(path: Path) -> bytes:
@@ -125,7 +122,7 @@ def read_article(path: Path, pages: Collection[str], check: Callable[[Link], Non
     front = _front_matter(markup.front_matter, path)
     links = []
     for label, address in front.links.items():
-        with markup.noting(f"links.{label}"):
+        with noting(markup.problems, f"links.{label}"):
             links.append({"label": label, "address": resolve(address, False)})
     abstract = markup.inline(front.abstract, "abstract")
     text, figures = markup.body()

@@ -7,7 +7,8 @@ import numpy as np
 from walkatlas.analysis.bias import against_population, thirds
 from walkatlas.analysis.comparison import reach
 from walkatlas.analysis.curves import shapes
-from walkatlas.analysis.fits import Fits, correlations, fit, ratio, spread
+from walkatlas.analysis.fits import Fits, fit, ratio
+from walkatlas.analysis.population import Population
 from walkatlas.analysis.summaries import FIGURES, Thresholds, summarise
 from walkatlas.publish.arrays import Baseline, Starts, Walked
 from walkatlas.publish.contents import Contents
@@ -32,14 +33,14 @@ class Bundle:
     remember: Remember = field(default=lambda _, compute: compute())
 
     def __post_init__(self) -> None:
-        self.sd = spread(self.population)
-        self.correlations = correlations(self.population)
+        self._population = Population(self.population)
+        self.sd = self._population.sd
         self.kept: list[Kept] = []
 
     def add(self, walked: Walked) -> None:
         fits = fit(walked.scores, walked.t, self.sd)
-        summary = summarise(fits, walked.about["target"], self.correlations, self.thresholds)
-        bias = against_population(fits.effect, summary["subject"], self.correlations, len(self.population))
+        summary = summarise(fits, walked.about["target"], self._population, self.thresholds)
+        bias = against_population(fits.effect, summary["subject"], self._population)
         summary["attributes"] |= {name: values.tolist() for name, values in bias.items()}
         summary["attributes"]["shape"] = shapes(walked.scores, walked.t, self.sd, self.thresholds.effect)
         findings, rules = write_findings(
@@ -76,7 +77,7 @@ class Bundle:
 
     def _chance(self, baseline: Baseline) -> Record:
         fits = [fit(scores, baseline.t, self.sd) for scores in baseline.scores]
-        summaries = [summarise(each, None, self.correlations, self.thresholds, resamples=0) for each in fits]
+        summaries = [summarise(each, None, self._population, self.thresholds, resamples=0) for each in fits]
         effects = np.array([each["attributes"]["effect"] for each in summaries])
         return {
             "count": len(fits),
@@ -97,12 +98,12 @@ class Bundle:
         columns = {"id": write_column(output, starts.ids, "uint32"), "start": write_column(output, starts.scores.T)}
         if starts.classes is not None:
             columns["class"] = write_column(output, starts.classes, "uint16")
-        statistics = zip(self.about["attributes"], self.population.mean(0, dtype=np.float64), self.sd, strict=True)
+        statistics = zip(self.about["attributes"], self._population.mean, self.sd, strict=True)
         chance = None if baseline is None else self._chance(baseline)
         index: Record = self.about | {
             "attributes": [about | {"mean": float(mean), "sd": float(sd)} for about, mean, sd in statistics],
             "thresholds": self.thresholds._asdict(),
-            "population": {"count": len(self.population), "correlations": write_column(output, self.correlations)},
+            "population": {"count": len(self.population)},
             "walks": {
                 "count": len(starts.ids),
                 "steps": len(self.kept[0].entry["t"]),

@@ -12,7 +12,7 @@ from walkatlas.publish.records import Record
 from walkatlas.publish.templates import read_overrides
 
 if TYPE_CHECKING:
-    from walkatlas.site_settings import Publishing
+    from walkatlas.publish.settings import Publishing
 
 BARE: Record = {"articles": [], "url": None, "authors": [], "license": None, "doi": None, "theme": "", "templates": {}}
 

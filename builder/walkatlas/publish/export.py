@@ -13,6 +13,7 @@ import numpy as np
 from walkatlas.analysis.fits import Fits
 from walkatlas.errors import WalkatlasError
 from walkatlas.files import replacing, sha256_of
+from walkatlas.publish.manifest import trusting_format
 from walkatlas.publish.site import Site
 from walkatlas.publish.tables import TABLES, Table
 
@@ -119,7 +120,7 @@ def export(site: Site, folder: Path) -> list[Path]:
             )
     for name, table in FILES.items():
         with replacing(folder / name) as temporary:
-            with temporary.open("w", encoding="utf-8", newline="") as file:
+            with temporary.open("w", encoding="utf-8", newline="") as file, trusting_format(site.folder):
                 file.writelines(table(site))
             with receipt.open("a", encoding="utf-8") as file:
                 file.write(f"{study} {name} {sha256_of(temporary)}\n")

@@ -5,7 +5,8 @@ from pathlib import Path
 
 from walkatlas.errors import WalkatlasError
 from walkatlas.files import sha256_of
-from walkatlas.publish.output import open_manifest
+from walkatlas.impostors import is_lfs_pointer
+from walkatlas.publish.manifest import REMEDY, open_manifest
 
 
 def check_files(folder: Path, files: Mapping[str, str]) -> None:
@@ -19,9 +20,9 @@ def check_files(folder: Path, files: Mapping[str, str]) -> None:
         elif not path.is_file():
             problems.append(f"missing: {name}")
         elif sha256_of(path) != expected:
-            problems.append(f"changed: {name}")
+            problems.append(f"changed: {name}" + " (a Git LFS pointer: run `git lfs pull`)" * is_lfs_pointer(path))
     if problems:
-        heading = f"{folder} differs from its manifest. Copy the whole site again, or rebuild it."
+        heading = f"{folder} differs from its manifest. {REMEDY}"
         raise WalkatlasError("\n  ".join([heading, *problems]))
 
 

@@ -8,7 +8,7 @@ from dataclasses import dataclass
 from urllib.parse import parse_qsl, unquote, urlencode
 
 from walkatlas.errors import WalkatlasError, suggest
-from walkatlas.publish.output import PAGE
+from walkatlas.publish.manifest import PAGE
 
 PAGES = ("explore", "overview", "compare", "code", "bias", "explain", "curves", "compass", "sliders", "photos")
 VIEWS = ("regression", "projection", "apart", "attributes", "images", "distances")

@@ -1,8 +1,7 @@
 """An article's Markdown as HTML, cut at its live figures."""
 
 import re
-from collections.abc import Callable, Iterator, Sequence
-from contextlib import contextmanager
+from collections.abc import Callable, Sequence
 from typing import Any
 
 from markdown_it import MarkdownIt
@@ -14,7 +13,7 @@ from mdit_py_plugins.dollarmath import dollarmath_plugin
 from mdit_py_plugins.footnote import footnote_plugin
 from mdit_py_plugins.front_matter import front_matter_plugin
 
-from walkatlas.errors import WalkatlasError, suggest
+from walkatlas.errors import WalkatlasError, noting, suggest
 from walkatlas.publish.links import VIEWS, Link
 from walkatlas.publish.mathematics import mathml
 from walkatlas.publish.records import Record
@@ -62,20 +61,13 @@ class Markup:
         self._tokens = self._parser.parse(text, {})
         self.front_matter = "".join(token.content for token in self._tokens if token.type == "front_matter")
 
-    @contextmanager
-    def noting(self, where: str) -> Iterator[None]:
-        try:
-            yield
-        except WalkatlasError as error:
-            self.problems.append(f"{where}: {error}")
-
     def body(self) -> tuple[list[str], list[Record]]:
         """The HTML before, between and after the figures, and the figures."""
         figures, where = [], "line 1"
         for token in self._tokens:
             where = f"line {token.map[0] + 1}" if token.map else where
             if token.type == "fence" and token.info.split()[:1] == ["figure"]:
-                with self.noting(f"the figure at {where}"):
+                with noting(self.problems, f"the figure at {where}"):
                     figures.append(self._figure(token, where))
                 token.type, token.content = "html_block", CUT
             else:
@@ -105,7 +97,7 @@ class Markup:
     def _finish(self, tokens: Sequence[Token], where: str) -> None:
         """Sets the mathematics, and gives links and images their published addresses."""
         for token in tokens:
-            with self.noting(where):
+            with noting(self.problems, where):
                 if token.type.startswith("math_"):
                     token.type, token.content = "html_inline", mathml(token.content, token.type != "math_inline")
                 for name in {"href", "src"} & set(token.attrs):

@@ -2,51 +2,25 @@
 
 import contextlib
 import hashlib
-import json
 import re
 from collections.abc import Iterable, Mapping
 from pathlib import Path
 from types import TracebackType
-from typing import Any, Self
+from typing import Self
 
 from filelock import FileLock, Timeout
 
-from walkatlas.errors import WalkatlasError
+from walkatlas.errors import WalkatlasError, warn
 from walkatlas.files import PARTIAL, replacing
+from walkatlas.publish.manifest import MANIFEST, PAGE, manifest_bytes, read_manifest
 
-FORMAT = 1
-MANIFEST = "manifest.json"
-PAGE = "index.html"
 JOURNAL = ".walkatlas-journal"
 """Lists each file before it is written, so that the next build can clear up after one that was killed."""
+WRITTEN = "sha256:"
+"""Marks a line of the journal that gives the hash of an earlier page, and no file."""
 LOCK = ".walkatlas-lock"
-
-
-def read_manifest(folder: Path) -> dict[str, Any] | None:
-    """The folder's manifest, or None if it has none that walkatlas wrote."""
-    try:
-        manifest = json.loads((folder / MANIFEST).read_bytes())
-    except (FileNotFoundError, NotADirectoryError, ValueError):
-        return None
-    ours = isinstance(manifest, dict) and manifest.get("made_by") == "walkatlas"
-    return manifest if ours and isinstance(manifest.get("files"), dict) else None
-
-
-def open_manifest(site: Path) -> tuple[Path, dict[str, Any]]:
-    """The folder and manifest of a site that a user names, by its folder or its page."""
-    folder = site.parent if site.name == PAGE else site
-    manifest = read_manifest(folder)
-    if manifest is None or not {"format", "index", "site"} <= set(manifest):
-        raise WalkatlasError(
-            f"{folder} is not a walkatlas site: it has no readable {MANIFEST}. "
-            "Name the folder that `walkatlas build` wrote."
-        )
-    if manifest["format"] != FORMAT:
-        raise WalkatlasError(
-            f"{folder} is in format {manifest['format']}, and this walkatlas reads format {FORMAT}. "
-            "Install a newer walkatlas."
-        )
-    return folder, manifest
+EDITABLE = re.compile(r"[\w-]+\.html|assets/\w+\.(css|js)")
+"""The site's files that an author might change by hand."""
 
 
 def hashed_path(folder: str, content: bytes, suffix: str) -> str:
@@ -86,11 +60,19 @@ class Output:
             self._lock.acquire(blocking=False)
         except Timeout:
             raise WalkatlasError(f"Another build is writing to {self.folder}. Wait for it to end.") from None
-        self._previous = set((read_manifest(self.folder) or {"files": {}})["files"])
+        listed, journalled = (read_manifest(self.folder) or {"files": {}})["files"], self._journalled()
         # A build that was killed while switching may have left the page pointing at files in its journal.
-        self._previous |= self._journalled()
+        self._previous = set(listed) | journalled
+        self._editable = sorted(filter(EDITABLE.fullmatch, self._previous))
+        self._written = {listed[name] for name in self._editable if name in listed}
+        self._written |= {line.removeprefix(WRITTEN) for line in journalled if line.startswith(WRITTEN)}
         self._interrupted = (self.folder / JOURNAL).exists()
         self._committed = self._switching = False
+        try:
+            self._keep_edits()
+        except BaseException:
+            self._lock.release()
+            raise
         return self
 
     def __exit__(self, kind: type | None, error: BaseException | None, trace: TracebackType | None) -> None:
@@ -142,14 +124,28 @@ class Output:
         if ".nojekyll" in self._previous or not (self.folder / ".nojekyll").exists():
             self.write(".nojekyll", b"")
         self.files |= {name: hashlib.sha256(text.encode()).hexdigest() for name, text in pages.items()}
-        manifest = {"made_by": "walkatlas", "format": FORMAT, **records, "files": self.files}
-        self._journal(self._previous)
+        # A build that is killed from here on leaves pages that only the old manifest knows to be unedited.
+        self._journal([*self._previous, *(WRITTEN + digest for digest in self._written)])
         self._switching = True
-        self._put(MANIFEST, json.dumps(manifest, indent=0, sort_keys=True).encode())
+        self._put(MANIFEST, manifest_bytes(records, self.files))
         for name in sorted(pages, key=lambda name: name == PAGE):
             self._put(name, pages[name].encode())
         self._previous.discard(MANIFEST)
         self._committed = True
+
+    def _keep_edits(self) -> None:
+        """Copies aside each page, script or stylesheet that is no longer as it was written."""
+        for path in filter(Path.is_file, (self.folder / name for name in self._editable)):
+            content = path.read_bytes()
+            # Git on Windows changes line endings, which is no edit. An asset is named for its hash.
+            digests = [hashlib.sha256(each).hexdigest() for each in (content, content.replace(b"\r\n", b"\n"))]
+            if not any(digest in self._written or digest.startswith(path.stem) for digest in digests):
+                with replacing(copy := path.with_suffix(f".edited-{digests[0][:8]}{path.suffix}")) as temporary:
+                    temporary.write_bytes(content)
+                warn(
+                    f"{path} had been edited, and is made anew. The edited one is kept as {copy.name}. "
+                    "To change the pages for good, use site.templates or site.theme."
+                )
 
     def _put(self, path: str, content: bytes) -> None:
         target = self.folder / path

@@ -12,7 +12,7 @@ from walkatlas.publish.output import Output
 from walkatlas.publish.records import Record, write_column, write_record
 
 MATRICES = ("effect", "low", "high", "r2", "rising", "falling", "salient", "side_effect")
-BIAS = ("expected", "added", "added_low", "added_high")
+BIAS = ("correlation", "expected", "added", "added_low", "added_high")
 
 
 @dataclass

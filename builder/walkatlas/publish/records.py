@@ -2,6 +2,8 @@
 
 import base64
 import hashlib
+import math
+import operator
 from collections.abc import Mapping
 from pathlib import Path
 from typing import Any
@@ -10,7 +12,10 @@ import msgpack
 import numpy as np
 
 from walkatlas.errors import WalkatlasError
-from walkatlas.publish.output import FORMAT, Output
+from walkatlas.impostors import refuse_impostor
+from walkatlas.limits import MOST_NUMBERS
+from walkatlas.publish.manifest import FORMAT, REMEDY, read_whole
+from walkatlas.publish.output import Output
 
 SHARD_BYTES = 12_000_000
 """Base64 adds a third, and the twin must stay under 20 MB too."""
@@ -37,16 +42,31 @@ def write_column(output: Output, array: np.ndarray, dtype: str = "float32") -> R
 
 def read_record(folder: Path, files: Mapping[str, str], name: str) -> Record:
     """Reads a record of the site in `folder`, whose manifest lists `files`."""
-    path = f"data/{name}.msgpack"
-    remedy = "Copy the whole site again, or rebuild it."
-    if path not in files or not (folder / path).is_file():
-        raise WalkatlasError(f"{folder / path} is missing. {remedy}")
-    content = (folder / path).read_bytes()
-    if hashlib.sha256(content).hexdigest() != files[path]:
-        raise WalkatlasError(f"{folder / path} is damaged: it does not match the manifest. {remedy}")
-    return msgpack.unpackb(content)
+    path = folder / (listed := f"data/{name}.msgpack")
+    if listed not in files or not str(name).isalnum() or not path.is_file():
+        raise WalkatlasError(f"{path} is missing. {REMEDY}")
+    content = read_whole(path)
+    if hashlib.sha256(content).hexdigest() != files[listed]:
+        refuse_impostor(path)
+        raise WalkatlasError(f"{path} is damaged: it does not match the manifest. {REMEDY}")
+    try:
+        record = msgpack.unpackb(content)
+    except (ValueError, MemoryError):  # Lists within lists may each declare as many items as the file has bytes.
+        record = None
+    if not isinstance(record, dict) or record.get("format") != FORMAT:
+        raise WalkatlasError(f"{path} is not a record in format {FORMAT}. {REMEDY}")
+    return record
 
 
 def read_column(folder: Path, files: Mapping[str, str], column: Record) -> np.ndarray:
-    data = bytearray().join(read_record(folder, files, name)["data"] for name in column["shards"])
-    return np.frombuffer(data, DTYPES[column["dtype"]]).reshape(column["shape"])
+    """Memory grows with the data that is found, never with the size that is declared."""
+    dtype, shape, data = np.dtype(DTYPES[column["dtype"]]), list(map(operator.index, column["shape"])), bytearray()
+    # One shard may be named any number of times.
+    count = math.prod(shape) if min(shape, default=0) >= 0 and math.prod(shape) <= MOST_NUMBERS else -1
+    for name in column["shards"]:
+        if len(data) > count * dtype.itemsize:
+            break
+        data += read_record(folder, files, name)["data"]
+    if len(data) != count * dtype.itemsize:
+        raise WalkatlasError(f"{folder} declares an array of shape {shape}, which does not fit its data. {REMEDY}")
+    return np.frombuffer(data, dtype).reshape(shape)

@@ -45,7 +45,10 @@ def walks_preview(folder: Path, pictures: Record) -> bytes:
     rows = min(-(-PREVIEW[1] // height), pictures["walks"], pictures["walks_per_sheet"])
     with Image.open(folder / pictures["sheets"][0]) as sheet:
         for walk in range(rows):
-            cells = (strip(pictures, walk) or {})["cells"]
+            place = strip(pictures, walk) or {}
+            if list(sheet.size) != place["size"]:
+                raise ValueError("a sheet does not have the size of its layout")
+            cells = place["cells"]
             for column, step in enumerate(np.linspace(0, len(cells) - 1, across).round().astype(int)):
                 x, y = cells[step]
                 frame = sheet.crop((x, y, x + pictures["width"], y + pictures["height"]))

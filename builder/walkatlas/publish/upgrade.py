@@ -4,7 +4,8 @@ import re
 from pathlib import Path
 
 from walkatlas.publish.integrity import check_files
-from walkatlas.publish.output import Output, open_manifest
+from walkatlas.publish.manifest import open_manifest, trusting_format
+from walkatlas.publish.output import Output
 from walkatlas.publish.pages import publish
 from walkatlas.publish.records import read_record
 
@@ -14,7 +15,7 @@ REMADE = re.compile(r"[^/]+\.html|assets/\w+\.(js|css|jpg)|\.nojekyll")
 
 def upgrade(site: Path) -> Path:
     folder = open_manifest(site)[0]
-    with Output(folder) as output:
+    with Output(folder) as output, trusting_format(folder):
         # Read under the lock, so that a build which was just ending is not undone.
         manifest = open_manifest(folder)[1]
         output.files |= {path: digest for path, digest in manifest["files"].items() if not REMADE.fullmatch(path)}

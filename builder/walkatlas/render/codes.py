@@ -7,8 +7,8 @@ from typing import Any
 
 import numpy as np
 
-from walkatlas.arrays import as_array
 from walkatlas.cache import digest
+from walkatlas.checkpoints.arrays import as_array
 from walkatlas.checkpoints.files import read
 from walkatlas.errors import WalkatlasError
 from walkatlas.generators.base import Generator

@@ -1,15 +1,15 @@
 """Preparing frames for a network, on the device."""
 
 from collections.abc import Sequence
-from typing import Annotated, Any, Self
+from typing import Annotated, Self
 
 import torch
-from pydantic import BeforeValidator, Field, model_validator
+from pydantic import Field, model_validator
 from torch import Tensor, nn
 from torch.nn import functional as F
 
 from walkatlas.errors import WalkatlasError
-from walkatlas.schema import Section
+from walkatlas.schema import Listed, Section
 
 MOST_SIZE = 4096
 
@@ -47,13 +47,6 @@ class Prepare(nn.Module):
     def forward(self, images: Tensor) -> Tensor:
         images = resize(images, self.size) if self.size else images
         return self.normalise(images) if self.normalise else images
-
-
-def _listed(value: Any) -> Any:
-    return [value] if isinstance(value, int | float) else value
-
-
-Listed = BeforeValidator(_listed)
 
 
 class InputSettings(Section):

@@ -104,8 +104,9 @@ class Module(ScorerSettings, InputSettings):
         networks = [fill(code.network(self.python, self.args), path) for path in self.weights or ()]
         networks = networks or [code.network(self.python, self.args)]
         count, paired = len(self.attribute_names()) // len(networks), self.outputs == "two-logit"
-        remedy = f"{count} attribute names are given for it"
+        remedy = f"{count} attribute {'name is' if count == 1 else 'names are'} given for it"
         remedy += ", with two logits each." if paired else '. Give one name a score, or set outputs = "two-logit".'
+        remedy += " In a file, put each name on a line of its own."
         network = UserNetworks(self.python.text, self.prepare(), networks, count * (1 + paired), remedy)
         scorer = Scorer(network, (code.sources(self.python), self.args))
         if paired:

@@ -7,24 +7,20 @@ from typing import Annotated, Any, Literal, Self
 
 import numpy as np
 import torch
-from pydantic import BeforeValidator, Field, model_validator
+from pydantic import Field, model_validator
 from torch import Tensor, nn
 from torch.nn import functional as F
 
 from walkatlas.cache import Arrays, Cache
 from walkatlas.errors import WalkatlasError
 from walkatlas.fingerprint import contents
-from walkatlas.schema import Folded, Name
+from walkatlas.schema import Folded, Listed, Name
 from walkatlas.scorers.base import Scorer, ScorerSettings
 from walkatlas.scorers.hub import HubModel, load_network, load_part, public_name
 from walkatlas.scorers.processor import Processor
 from walkatlas.usercode import UserCode
 
-Prompts = Annotated[
-    list[Name],
-    Field(min_length=1, max_length=2),
-    BeforeValidator(lambda value: [value] if isinstance(value, str) else value),
-]
+Prompts = Annotated[list[Name], Field(min_length=1, max_length=2), Listed]
 
 
 class ImageEmbedding(nn.Module):

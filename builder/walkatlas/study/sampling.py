@@ -5,13 +5,14 @@ from dataclasses import dataclass, field
 from typing import Annotated, Self
 
 import numpy as np
-from pydantic import AfterValidator, ValidationInfo, model_validator
+from pydantic import model_validator
 
+from walkatlas.attributes import Attributes
 from walkatlas.errors import WalkatlasError
 from walkatlas.render.chunks import Products, Renderer
 from walkatlas.render.codes import Codes
 from walkatlas.render.measures import Measure
-from walkatlas.schema import Section, reading
+from walkatlas.schema import Section, attribute_by
 from walkatlas.study.panel import Panel, scores
 
 LEAST_KEPT = 0.02
@@ -19,13 +20,8 @@ TRIAL = 200
 """A filter that keeps less than LEAST_KEPT of at least this many codes is taken for a mistake."""
 
 
-def _any_attribute(name: str, info: ValidationInfo) -> str:
-    attributes = reading(info).attributes
-    return attributes.either(name).label if attributes else name
-
-
 class Filter(Section):
-    attribute: Annotated[str, AfterValidator(_any_attribute)]
+    attribute: Annotated[str, attribute_by(Attributes.either)]
     """From any scorer, even one kept for training."""
     min: float | None = None
     """Codes whose own image has a lower raw score are dropped."""

@@ -6,10 +6,8 @@ import numpy as np
 from pydantic import Field, model_validator
 
 from walkatlas.errors import WalkatlasError
+from walkatlas.limits import MOST_STEPS, MOST_WALKS
 from walkatlas.schema import Files, Folded, Section, Seed
-
-MOST_WALKS = 1_000_000
-MOST_STEPS = 101
 
 Centre = Annotated[Literal["neutral", "origin", "code"], Folded]
 Extent = Annotated[float, Field(gt=0, le=1e6)]

@@ -10,7 +10,6 @@ import torch
 
 from walkatlas.analysis.spread import Spread, measure_spread
 from walkatlas.cache import Arrays, Cache
-from walkatlas.photos.collection import Photos
 from walkatlas.render.chunks import STILLS, WALKS, Renderer
 from walkatlas.render.codes import Codes, Sampler
 from walkatlas.render.measures import Measure
@@ -18,6 +17,7 @@ from walkatlas.render.spaces import Model, Space
 from walkatlas.render.sprites import Layout
 from walkatlas.schema import RESERVED_SEEDS
 from walkatlas.study.panel import Panel
+from walkatlas.study.photos import Photos
 from walkatlas.study.sampling import Filter, Sample, sample
 from walkatlas.study.settings import WalkSettings
 from walkatlas.usercode import UserCode

@@ -1,40 +1,33 @@
-"""`walkatlas.toml`: the schema put together, and reading it with every mistake reported at once."""
+"""The config's schema, put together from the sections that each part of the builder declares."""
 
 import difflib
-import tomllib
 from collections import Counter
 from collections.abc import Mapping
 from functools import cached_property
-from pathlib import Path
-from typing import Annotated, Any, Literal, Self, TypeVar, get_args
+from typing import Annotated, Any, Literal, Self
 
-from pydantic import Field, PlainValidator, ValidationError, ValidationInfo, field_validator, model_validator
-from pydantic_core import ErrorDetails
+from pydantic import Field, PlainValidator, ValidationInfo, field_validator, model_validator
 
 from walkatlas.attributes import Attributes
+from walkatlas.config.photos import settle_photos
 from walkatlas.create import CreateSettings
 from walkatlas.directions import METHODS
 from walkatlas.directions.base import Method
 from walkatlas.directions.metadata import Metadata
 from walkatlas.directions.resolve import dependency_order
-from walkatlas.errors import WalkatlasError, listed, suggest
-from walkatlas.files import read_text
-from walkatlas.generators.settings import GeneratorSettings
+from walkatlas.errors import WalkatlasError, suggest
 from walkatlas.inversion import INVERSIONS
 from walkatlas.inversion.base import Inversion
-from walkatlas.photos.agreement import settle_photos
+from walkatlas.limits import check_size
 from walkatlas.photos.settings import PhotoSettings
-from walkatlas.schema import Folded, Reading, Section, distinct, lower, reading
+from walkatlas.publish.settings import SiteSettings
+from walkatlas.schema import Folded, Location, Name, Section, distinct, lower, reading
 from walkatlas.scorers import KINDS
 from walkatlas.scorers.base import ScorerSettings
-from walkatlas.site_settings import SiteSettings
+from walkatlas.study.generator import GeneratorSettings
 from walkatlas.study.sampling import Filter
 from walkatlas.study.settings import BaselineSettings, PictureSettings, ThresholdSettings, WalkSettings
 
-S = TypeVar("S", bound=Section)
-
-NAME = "walkatlas.toml"
-MOST_ATTRIBUTES = 25_000
 VARIANTS: dict[str, tuple[str, Mapping[str, type[Section]], str | None]] = {
     "scorers": ("kind", KINDS, "python"),
     "directions": ("method", METHODS, None),
@@ -73,12 +66,13 @@ def _attributes(scorers: list[ScorerSettings]) -> Attributes:
 
 
 class Config(CreateSettings, SiteSettings):
-    title: str = "Untitled study"
+    title: Name = "Untitled study"
     """The page's heading."""
     description: str = ""
     """A sentence or two for the page."""
     precision: Annotated[Literal["auto", "half", "float32"], Folded] = "auto"
-    """`half` tries half precision, and keeps it where a trial's effects move by under 0.01. `auto` does so on CUDA."""
+    """`half` tries half precision, and keeps it where a trial's effects move by under 0.01. `auto` does so on CUDA, and
+    also wants the trial's scores to agree across batch sizes."""
     generator: GeneratorSettings
     scorers: list[Annotated[ScorerSettings, _chosen("scorers")]] = Field(default_factory=list, validate_default=True)
     """Without one that names attributes, image statistics are added; without a distance, pixel distance is."""
@@ -99,9 +93,23 @@ class Config(CreateSettings, SiteSettings):
         """The directions that come from the photos' table."""
         return [entry for entry in self.directions if isinstance(entry, Metadata)]
 
+    @property
+    def direction_names(self) -> list[str]:
+        return [name for entry in self.directions for name in entry.names()]
+
     @cached_property
     def attributes(self) -> Attributes:
         return _attributes(self.scorers)
+
+    @classmethod
+    def section_at(cls, location: Location, data: Any) -> type[Section]:
+        if location and location[0] in VARIANTS:
+            return _variant(str(location[0]), data[location[0]][location[1]])
+        return super().section_at(location, data)
+
+    def check_size(self, walks: int) -> None:
+        sizes = self.walks
+        check_size(len(self.direction_names), walks, sizes.steps, len(self.attributes.all), sizes.population)
 
     @field_validator("scorers")
     @classmethod
@@ -113,8 +121,6 @@ class Config(CreateSettings, SiteSettings):
         attributes = _attributes(scorers)
         if not attributes.shown:
             raise WalkatlasError('every scorer has role = "train", so the site would have nothing to show.')
-        if len(attributes.all) > MOST_ATTRIBUTES:
-            raise WalkatlasError(f"there are {len(attributes.all)} attributes, and the limit is {MOST_ATTRIBUTES}.")
         # The sections after this one check their attribute names against these.
         reading(info).attributes = attributes
         return scorers
@@ -126,7 +132,8 @@ class Config(CreateSettings, SiteSettings):
         return directions
 
     @model_validator(mode="after")
-    def _settle_photos(self) -> Self:
+    def _settle(self) -> Self:
+        self.check_size(self.walks.count)
         settle_photos(self)
         return self
 
@@ -136,62 +143,3 @@ class GeneratorConfig(Section, extra="ignore"):
 
     generator: GeneratorSettings
     walks: WalkSettings = Field(default_factory=WalkSettings)
-
-
-def _keys_at(location: tuple[int | str, ...], data: dict[str, Any]) -> list[str]:
-    """The valid keys of the table at `location`."""
-    if not location:
-        return list(Config.model_fields)
-    section = str(location[0])
-    if section in VARIANTS:
-        return list(_variant(section, data[section][location[1]]).model_fields)
-    annotation: Any = Config.model_fields[section].annotation
-    return list((get_args(annotation) or [annotation])[0].model_fields)
-
-
-def _explain(error: ErrorDetails, data: dict[str, Any]) -> str:
-    location, kind = error["loc"], error["type"]
-    place, value = "", data
-    for step in location:
-        if isinstance(step, int) and isinstance(value, list):
-            value = value[step]
-            name = value.get("name") if isinstance(value, dict) else None
-            place += f'["{name}"]' if isinstance(name, str) else f"[{step + 1}]"
-        elif isinstance(value, dict) and (step in value or kind == "missing"):
-            value = value.get(step)  # type: ignore[arg-type, assignment]
-            place += f".{step}"
-    place = place.lstrip(".")
-    if kind == "extra_forbidden" and location[1:] and location[-1] in ("title", "description", "live", "precision"):
-        return f"{place}: this is a top-level key. Move it above the first [section]."
-    if kind == "extra_forbidden":
-        return f"{place}: unknown key. {suggest(str(location[-1]), _keys_at(location[:-1], data))}"
-    if kind == "missing":
-        return f"{place}: this is required. Add it."
-    if kind == "value_error":
-        return f"{place}: {error['ctx']['error']}".removeprefix(": ")
-    if kind == "model_type" or (kind == "list_type" and len(location) == 1):
-        brackets = f"[{location[0]}]" if kind == "model_type" and len(location) == 1 else f"[[{location[0]}]]"
-        return f"{place}: write this section under the heading {brackets}."
-    found = repr(error["input"])
-    return f"{place}: {error['msg'][0].lower()}{error['msg'][1:]} (found {found[:60]}{'…' * (len(found) > 60)})."
-
-
-def load_config(folder: Path, schema: type[S]) -> S:
-    path = folder / NAME
-    if not path.is_file():
-        raise WalkatlasError(
-            f"There is no {NAME} in {folder}. Name a study's folder, or start one with `walkatlas init DIR`."
-        )
-    try:
-        data = tomllib.loads(read_text(path))
-    except tomllib.TOMLDecodeError as error:
-        hint = " In a path, write / for each backslash." if "\\" in str(error) or "hex" in str(error) else ""
-        raise WalkatlasError(f"{path} is not valid TOML: {error}.{hint}") from None
-    return check_config(data, folder, schema, str(path))
-
-
-def check_config(data: dict[str, Any], folder: Path, schema: type[S], where: str) -> S:
-    try:
-        return schema.model_validate(data, context=Reading(folder))
-    except ValidationError as error:
-        raise listed(list(dict.fromkeys(_explain(problem, data) for problem in error.errors())), where) from None

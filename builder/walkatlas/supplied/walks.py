@@ -8,7 +8,8 @@ from typing import Any, Literal
 import numpy as np
 from numpy.typing import ArrayLike
 
-from walkatlas.errors import WalkatlasError, suggest
+from walkatlas.errors import WalkatlasError, concerning, suggest
+from walkatlas.limits import check_size
 
 Scoring = Callable[[np.ndarray], ArrayLike]
 
@@ -97,11 +98,11 @@ def checked(directions: Mapping[str, Walks], attributes: list[str], scorer: Scor
     result: dict[str, Walks] = {}
     count = steps = None
     for name, walks in directions.items():
-        try:
+        with concerning(f'Direction "{name}"'):
             result[name] = one = _one(walks, attributes, scorer, count, steps)
-        except WalkatlasError as error:
-            raise WalkatlasError(f'Direction "{name}": {error}') from None
         count, steps = (one.frames if one.scores is None else one.scores).shape[:2]
+        with concerning("The arrays are too large"):
+            check_size(len(directions), count, steps, len(attributes), count)
     for name, walks in result.items():
         if scorer and walks.scores is None:
             shape, what = (steps, len(attributes)), f'The scorer\'s result for a walk of "{name}"'

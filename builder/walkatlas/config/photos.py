@@ -10,7 +10,7 @@ from walkatlas.inversion.optimise import Optimise
 from walkatlas.schema import distinct
 
 if TYPE_CHECKING:
-    from walkatlas.config import Config
+    from walkatlas.config.sections import Config
 
 
 def settle_photos(config: "Config") -> None:

@@ -7,13 +7,14 @@ import numpy as np
 
 from walkatlas.cache import Cache
 from walkatlas.checkpoints import NotAGenerator, load_generator
-from walkatlas.config import NAME, GeneratorConfig, load_config
-from walkatlas.contact_sheet import parse_seeds, write_sheet
+from walkatlas.checkpoints.sources import local_file
+from walkatlas.commands.contact_sheet import parse_seeds, write_sheet
+from walkatlas.config.reading import NAME, load_config
+from walkatlas.config.sections import GeneratorConfig
 from walkatlas.devices import choose_device, exact_arithmetic
 from walkatlas.directions.formats import DirectionFile, read_directions, repeats
 from walkatlas.directions.saved import read_saved
 from walkatlas.errors import WalkatlasError
-from walkatlas.generators.settings import local_file
 from walkatlas.pipeline.loading import make_model, make_sampler
 from walkatlas.render.codes import Sampler
 from walkatlas.render.spaces import Model

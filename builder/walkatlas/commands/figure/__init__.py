@@ -3,10 +3,10 @@
 from pathlib import Path
 
 from walkatlas.cache import Cache
+from walkatlas.commands.figure.drawing import ANIMATED, check_target, save
+from walkatlas.commands.figure.rows import matrix_of
 from walkatlas.devices import choose_device, exact_arithmetic
-from walkatlas.errors import WalkatlasError
-from walkatlas.figures.drawing import ANIMATED, check_target, save
-from walkatlas.figures.rows import matrix_of
+from walkatlas.errors import WalkatlasError, concerning
 from walkatlas.pipeline.prepare import prepare
 from walkatlas.pipeline.studies import Loader, names_in, read_configs
 from walkatlas.progress import Reporter
@@ -18,10 +18,8 @@ def write_figure(
 ) -> Path:
     check_target(out)
     link, configs = Link.read(address), read_configs(folder)[1]
-    try:
+    with concerning(f"The link does not fit the study in {folder}"):
         link.check({study_page(key): names for key, names in names_in(configs).items()})
-    except WalkatlasError as error:
-        raise WalkatlasError(f"The link does not fit the study in {folder}: {error}") from None
     if link.state.get("page") == "compass":
         raise WalkatlasError(
             "A direction that is made in the Compass exists only in the page. To render it, first export it and add "

@@ -8,22 +8,22 @@ from typing import Any
 import numpy as np
 from numpy.typing import ArrayLike
 from PIL import Image
-from pydantic import ValidationError
 
 from walkatlas.analysis.projection import project
-from walkatlas.errors import WalkatlasError, file_errors, listed
+from walkatlas.errors import WalkatlasError, file_errors
 from walkatlas.publish.arrays import Starts, Walked
 from walkatlas.publish.bundle import Bundle
 from walkatlas.publish.contents import read_contents
 from walkatlas.publish.output import Output
 from walkatlas.publish.pages import publish
 from walkatlas.publish.records import Record, write_record
+from walkatlas.publish.settings import Publishing
 from walkatlas.publish.versions import versions
 from walkatlas.render.sprites import Layout
-from walkatlas.schema import Reading, as_written, distinct
-from walkatlas.site_settings import Publishing
+from walkatlas.schema import as_written, distinct
 from walkatlas.study.settings import PictureSettings
-from walkatlas.supplied import Scoring, Walks, checked, digest_of, numbers, starting_scores
+from walkatlas.supplied.walks import Scoring, Walks, checked, digest_of, numbers, starting_scores
+from walkatlas.validation import validated
 
 POOLED = (8, 8)
 """The size at which frames stand in for features."""
@@ -85,11 +85,8 @@ def build_from_arrays(
     default `starts`. `pictures` and `site` are the config's sections of those names.
     """
     names = distinct([str(name) for name in attributes])
-    try:
-        settings = Publishing.model_validate(as_written(site or {}), context=Reading(Path()))
-        kept = PictureSettings.model_validate(pictures or {})
-    except ValidationError as error:
-        raise listed([f"{e['loc'][0]}: {e['msg']}" for e in error.errors()], "site or pictures") from None
+    settings = validated(Publishing, as_written(site or {}), "site", Path())
+    kept = validated(PictureSettings, as_written(pictures or {}), "pictures", Path())
     if settings.studies:
         raise WalkatlasError("site.studies needs studies with configs. Leave it out, or use walkatlas.build.")
     sample = None if population is None else numbers(population, (None, len(names)), "population")

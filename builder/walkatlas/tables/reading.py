@@ -12,9 +12,9 @@ import numpy as np
 from python_calamine import CalamineError, CalamineWorkbook
 
 from walkatlas.attributes import fold
-from walkatlas.cells import MARKS, is_blank, readings
 from walkatlas.errors import WalkatlasError, suggest
 from walkatlas.files import read_text
+from walkatlas.tables.cells import MARKS, is_blank, readings
 
 SEPARATORS = ",;\t|"
 WORKBOOKS = (".xlsx", ".xlsm", ".xlsb", ".xls", ".ods")

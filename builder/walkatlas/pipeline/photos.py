@@ -7,16 +7,19 @@ import numpy as np
 
 from walkatlas.analysis.summaries import PERCENTILES
 from walkatlas.attributes import fold
+from walkatlas.directions.metadata import Metadata
 from walkatlas.directions.resolve import Direction
-from walkatlas.photos.collection import Inverted, Photos
 from walkatlas.publish.output import Output
 from walkatlas.publish.records import Record, write_record
 from walkatlas.render.measures import thumbnails
 from walkatlas.scorers.hub import public_name
+from walkatlas.study.photos import Inverted, Photos
 from walkatlas.study.study import Study
 
 
-def publish_photos(output: Output, study: Study, directions: Sequence[Direction]) -> Record:
+def publish_photos(
+    output: Output, study: Study, dimensions: Sequence[Metadata], directions: Sequence[Direction]
+) -> Record:
     """Writes the record, and returns its key in the bundle's index."""
     if (photos := study.photos) is None:
         return {}
@@ -36,7 +39,7 @@ def publish_photos(output: Output, study: Study, directions: Sequence[Direction]
         "dimensions": [
             {"direction": places[each.name], "orthogonal": fold(each.name) in map(fold, settings.orthogonal)}
             | each.record(study)
-            for each in photos.dimensions
+            for each in dimensions
         ],
         "shown": _shown(output, study, photos),
     }

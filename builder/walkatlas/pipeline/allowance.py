@@ -2,7 +2,7 @@
 
 from rich.filesize import decimal
 
-from walkatlas.config import Config
+from walkatlas.config.sections import Config
 from walkatlas.errors import warn
 from walkatlas.pipeline.estimate import Estimate, estimate, frame_cost
 from walkatlas.render.spaces import Space

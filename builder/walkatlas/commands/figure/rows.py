@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from walkatlas.config import Config
+from walkatlas.config.sections import Config
 from walkatlas.create.grid import Grid
 from walkatlas.create.live import mixer_of
 from walkatlas.create.sliders import chosen, plan

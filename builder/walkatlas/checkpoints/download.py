@@ -12,9 +12,9 @@ from filelock import FileLock
 from rich.console import Console
 from rich.progress import BarColumn, DownloadColumn, Progress, TextColumn, TimeRemainingColumn
 
-from walkatlas.checkpoints.impostors import refuse_impostor
 from walkatlas.errors import WalkatlasError
 from walkatlas.files import sha256_of
+from walkatlas.impostors import refuse_impostor
 
 HUB_FILE = re.compile(
     r"hf://(?:(?P<kind>dataset|space)s/)?(?P<repo>[^/@]+/[^/@]+)(?:@(?P<revision>[^/]+))?/(?P<file>.*[^/])"

@@ -7,8 +7,8 @@ from pathlib import Path
 import numpy as np
 from PIL import Image, ImageDraw, ImageFont
 
+from walkatlas.commands.figure.rows import Matrix
 from walkatlas.errors import WalkatlasError
-from walkatlas.figures.rows import Matrix
 from walkatlas.files import replacing
 from walkatlas.render.sprites import grid
 

@@ -3,27 +3,31 @@
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
-from typing import TYPE_CHECKING
+from typing import Protocol
 
 import numpy as np
 
 from walkatlas.attributes import fold
 from walkatlas.cache import digest
-from walkatlas.errors import WalkatlasError, warn
+from walkatlas.errors import WalkatlasError, concerning, some, warn
 from walkatlas.files import replacing
 from walkatlas.inversion.base import Inversion
 from walkatlas.inversion.bench import Bench
-from walkatlas.photos.album import Album, Photo, read_examples, some
-from walkatlas.photos.curation import Curated, Curation
+from walkatlas.photos.album import Album, Photo, read_examples
 from walkatlas.photos.join import join
 from walkatlas.photos.settings import PhotoSettings
 from walkatlas.render.codes import Codes
-
-if TYPE_CHECKING:
-    from walkatlas.directions.metadata import Metadata
+from walkatlas.study.curation import Curated, Curation
 
 OUTLYING = (3, 0.5)
 """An outlier's loss is over three times the median, and over half of what the mean code's image usually gives."""
+
+
+class Dimension(Protocol):
+    """A direction that comes from a column of the table."""
+
+    @property
+    def column_name(self) -> str: ...
 
 
 @dataclass
@@ -43,7 +47,7 @@ class Inverted:
 
 class Photos:
     def __init__(
-        self, settings: PhotoSettings, inversions: Sequence[Inversion], dimensions: Sequence["Metadata"], bench: Bench
+        self, settings: PhotoSettings, inversions: Sequence[Inversion], dimensions: Sequence[Dimension], bench: Bench
     ) -> None:
         """Raises for every mistake that can be found before long work."""
         self.settings, self.inversions, self.dimensions, self.bench = settings, inversions, dimensions, bench
@@ -56,10 +60,8 @@ class Photos:
         if strangers := [photo.path for photo in self.shown if photo.digest not in known]:
             raise WalkatlasError(f"photos.show: {some(strangers)} is not in photos.folder. Name photos that are.")
         for inversion in inversions:
-            try:
+            with concerning(f'Inversion "{inversion.name}"'):
                 inversion.check(bench, self.album)
-            except WalkatlasError as error:
-                raise WalkatlasError(f'Inversion "{inversion.name}": {error}') from error
 
     @cached_property
     def curated(self) -> Curated:

@@ -9,10 +9,10 @@ from torch import Tensor, nn
 from torch.nn import functional as F
 
 from walkatlas.cache import Arrays, digest
-from walkatlas.errors import WalkatlasError
+from walkatlas.errors import WalkatlasError, some
 from walkatlas.inversion.bench import Bench
 from walkatlas.inversion.sharing import Work, each_photo
-from walkatlas.photos.album import Photo, read_examples, some
+from walkatlas.photos.album import Photo, read_examples
 from walkatlas.photos.settings import PhotoSettings
 from walkatlas.scorers.distance import Features
 from walkatlas.scorers.inputs import resize

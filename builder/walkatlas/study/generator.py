@@ -1,29 +1,24 @@
 """The config's `[generator]` section."""
 
-from pathlib import Path
 from typing import Annotated, Any, Self
 
-from pydantic import AfterValidator, Field, StringConstraints, ValidationInfo, model_validator
+from pydantic import Field, StringConstraints, model_validator
 
 from walkatlas.cache import Cache
 from walkatlas.checkpoints import load_generator
-from walkatlas.checkpoints.files import read
-from walkatlas.download import fetch, is_remote
+from walkatlas.checkpoints.download import is_remote
+from walkatlas.checkpoints.sources import Source, local_file
 from walkatlas.errors import WalkatlasError
 from walkatlas.generators.base import Generator
 from walkatlas.generators.custom import Custom
-from walkatlas.schema import Names, Section, existing
+from walkatlas.schema import Names, Section
 from walkatlas.usercode import Python, UserCode
 
 MOST_LATENT_SIZE = 65536
 
 
-def path_or_url(text: str, info: ValidationInfo) -> str:
-    return text if is_remote(text) else str(existing(text, info))
-
-
 class GeneratorSettings(Section):
-    checkpoint: Annotated[str, AfterValidator(path_or_url)] | None = None
+    checkpoint: Source | None = None
     """A path, a URL, or `hf://owner/repo/file`. The format is told from the content."""
     sha256: Annotated[str, StringConstraints(pattern=r"^[0-9a-fA-F]{64}$", to_lower=True)] | None = None
     """The checksum that a downloaded checkpoint must have."""
@@ -71,8 +66,3 @@ class GeneratorSettings(Section):
                 f"{generator.classes} classes. Give one name for each."
             )
         return generator
-
-
-def local_file(source: str, cache: Cache, sha256: str | None = None) -> Path:
-    """The file at a path or URL. A download is kept only if it can be read."""
-    return fetch(source, cache.downloads, sha256, check=read) if is_remote(source) else Path(source)

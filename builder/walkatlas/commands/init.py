@@ -1,0 +1,47 @@
+"""`walkatlas init`: a study to start from, and the files with which its repository publishes the built site."""
+
+from importlib import resources
+from pathlib import Path
+
+from walkatlas.config.reading import NAME
+from walkatlas.errors import WalkatlasError
+from walkatlas.files import replacing
+
+STARTERS = resources.files("walkatlas.templates") / "starters"
+WORKFLOW = ".github/workflows/pages.yml"
+KEEP_BYTES = b"* -text\n"
+"""Stops git from changing line endings, which would break the manifest's hashes."""
+
+
+def _study(example: str) -> dict[str, bytes]:
+    """An example with its models, or the config for a published model."""
+    entries = resources.files("walkatlas.example").iterdir()
+    bundled = [entry for entry in entries if entry.is_file() and entry.name != "__init__.py"]
+    if example == "landscapes":
+        return {entry.name: entry.read_bytes() for entry in bundled}
+    files = {NAME: (STARTERS / f"{example}.toml").read_bytes()}
+    if example == "photos":
+        # Imported here, because it needs torch and the other starters do not.
+        from walkatlas.landscapes.photos import example_files
+
+        files |= {entry.name: entry.read_bytes() for entry in bundled if entry.name.endswith(".safetensors")}
+        files |= example_files()
+    return files
+
+
+def init(folder: Path, example: str, pages: bool) -> str:
+    """Writes the files, after checking that they would replace nothing, and says what to do next."""
+    study = {} if pages and (folder / NAME).exists() else _study(example)
+    hosting = {WORKFLOW: (STARTERS / "pages.yml").read_bytes(), "public/.gitattributes": KEEP_BYTES} if pages else {}
+    if present := sorted(name for name in study if (folder / name).exists()):
+        raise WalkatlasError(f"{folder / present[0]} is already there, so nothing was written. Name a new folder.")
+    for name, content in hosting.items():
+        if (path := folder / name).exists() and path.read_bytes() != content:
+            raise WalkatlasError(f"{path} is already there, so nothing was written. Move it, or leave out --pages.")
+    for name, content in (study | hosting).items():
+        with replacing(folder / name) as temporary:
+            temporary.write_bytes(content)
+    said = [f"Wrote {folder / NAME}. Next: walkatlas build {folder} --open"] if study else []
+    if hosting:
+        said.append(f"Wrote {folder / WORKFLOW}. Make {folder} a repository, and push it with its built public folder.")
+    return "\n".join(said)

@@ -1,0 +1,1 @@
+"""`walkatlas.toml`: its sections put together, and reading it."""

@@ -1,0 +1,54 @@
+"""Reading `walkatlas.toml`."""
+
+import re
+import tomllib
+from pathlib import Path
+from typing import Any
+
+from pydantic_core import ErrorDetails
+
+from walkatlas.errors import WalkatlasError
+from walkatlas.files import read_text
+from walkatlas.validation import S, validated
+
+NAME = "walkatlas.toml"
+TOP_LEVEL = ("title", "description", "live", "precision")
+SLIPS = {
+    "[“”‘’]": 'Write straight quotes (") in place of curly ones.',
+    r"[^\S \t]": "It holds a no-break space or the like, as text copied from a page may. Type the spaces again.",
+    "^```": "Remove the lines of ``` that were copied with the example.",
+    r"\\": "In a path, write / for each backslash.",
+    r"=\s*(True|False)\b": "Write true or false in small letters.",
+}
+"""What a line that cannot be read may hold, and the remedy."""
+
+
+def _layout_advice(error: ErrorDetails) -> str | None:
+    location, kind = error["loc"], error["type"]
+    if kind == "extra_forbidden" and location[1:] and location[-1] in TOP_LEVEL:
+        return "this is a top-level key. Move it above the first [section]."
+    if kind == "model_type" or (kind == "list_type" and len(location) == 1):
+        brackets = f"[{location[0]}]" if kind == "model_type" and len(location) == 1 else f"[[{location[0]}]]"
+        return f"write this section under the heading {brackets}."
+    return None
+
+
+def check_config(data: dict[str, Any], folder: Path, schema: type[S], where: str) -> S:
+    return validated(schema, data, where, folder, _layout_advice)
+
+
+def load_config(folder: Path, schema: type[S]) -> S:
+    path = folder / NAME
+    if not path.is_file():
+        raise WalkatlasError(
+            f"There is no {NAME} in {folder}. Name a study's folder, or start one with `walkatlas init DIR`."
+        )
+    text = read_text(path)
+    try:
+        data = tomllib.loads(text)
+    except tomllib.TOMLDecodeError as error:
+        at = re.search(r"at line (\d+)", str(error))
+        line = text.split("\n")[int(at[1]) - 1 if at else -1]
+        remedy = next((remedy for slip, remedy in SLIPS.items() if re.search(slip, line)), "Correct it.")
+        raise WalkatlasError(f"{path} is not valid TOML: {error}.\n  {line[:200]}\n{remedy}") from None
+    return check_config(data, folder, schema, str(path))

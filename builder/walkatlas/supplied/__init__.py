@@ -1,0 +1,1 @@
+"""A site from walks that were made elsewhere. Nothing here imports torch."""

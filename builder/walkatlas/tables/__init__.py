@@ -1,0 +1,1 @@
+"""An author's tables, as spreadsheets save them."""
