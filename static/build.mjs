@@ -1,16 +1,16 @@
 // Bundles the viewer into static/dist. With --check, writes nothing and fails if static/dist is out of date.
-import { existsSync, mkdirSync, readdirSync, readFileSync, writeFileSync } from "node:fs";
+import { existsSync, readdirSync, readFileSync } from "node:fs";
 import { join } from "node:path";
-import { fileURLToPath } from "node:url";
-import { build } from "esbuild";
+import { bundle, fail, root, update } from "./output.mjs";
 
-const root = fileURLToPath(new URL("..", import.meta.url));
 const BUDGET = 250_000;
+/** A module may import only from its own folder and those before it. Every part comes after these. */
+const LAYERS = ["data", "state", "ui", "draw", "views", "header", "pages"];
 
 /** The licences of the packages that went into a file, as a comment. Packages with the same terms share them. */
 function notices(inputs) {
   const terms = new Map();
-  const packages = Object.keys(inputs)
+  const packages = inputs
     .map((path) => path.match(/node_modules\/((?:@[^/]+\/)?[^/]+)/)?.[1])
     .filter(Boolean);
   for (const name of [...new Set(packages)].sort()) {
@@ -19,50 +19,65 @@ function notices(inputs) {
     const body = rest.join("\n\n").replaceAll("\r", "");
     terms.set(body, [...(terms.get(body) ?? []), `${name}: ${copyright}`]);
   }
+  if (!terms.size) return "";
   const blocks = [...terms].map(([body, holders]) => `${holders.join("\n")}\n\n${body}`);
   return `/*! This file includes the following third-party work.\n\n${blocks.join("\n\n")}\n*/\n`;
 }
 
-async function bundle(entry, name) {
-  const { outputFiles, metafile } = await build({
-    absWorkingDir: root,
+function write(name, text) {
+  update(
+    `static/dist/${name}`,
+    (old) => String(old).replaceAll("\r\n", "\n") === text,
+    () => text,
+  );
+  return Buffer.byteLength(text);
+}
+
+/** Gives the size of the file. */
+async function build(entry, name) {
+  const { text, inputs } = await bundle({
     entryPoints: [entry],
-    outfile: `static/dist/${name}`,
-    bundle: true,
-    minify: true,
-    // Browsers refuse module files under file://.
-    format: "iife",
-    target: ["chrome114", "firefox125", "safari17"],
+    outfile: name,
     loader: { ".woff2": "dataurl" },
-    metafile: true,
-    write: false,
   });
-  return { path: outputFiles[0].path, text: outputFiles[0].text + notices(metafile.inputs) };
+  return write(name, text + notices(inputs));
 }
 
-function fail(message) {
-  console.error(message);
-  process.exitCode = 1;
+/** The names that a link may use, for the builder to check an article's figures against. */
+async function names() {
+  const contents = 'export { PAGES } from "./pages"; export { VIEWS } from "./views";';
+  const { text } = await bundle({ stdin: { contents, resolveDir: join(root, "static/src") }, format: "esm" });
+  const { PAGES, VIEWS } = await import(`data:text/javascript,${encodeURIComponent(text)}`);
+  const [pages, views] = [PAGES, VIEWS].map((all) => all.map(({ name }) => name));
+  return `${JSON.stringify({ pages, views })}\n`;
 }
 
-const first = [
-  await bundle("static/src/main.ts", "viewer.js"),
-  await bundle("static/styles/viewer.css", "viewer.css"),
-];
-// A folder with a main.ts of its own is a part, which is loaded only when one of its pages is opened.
-const parts = readdirSync(join(root, "static/src")).filter((name) =>
-  existsSync(join(root, "static/src", name, "main.ts")),
-);
-const later = await Promise.all(parts.map((name) => bundle(`static/src/${name}/main.ts`, `${name}.js`)));
-later.push(await bundle("static/styles/paper.css", "paper.css"));
-for (const { path, text } of [...first, ...later]) {
-  if (!process.argv.includes("--check")) {
-    mkdirSync(join(path, ".."), { recursive: true });
-    writeFileSync(path, text);
-  } else if (!existsSync(path) || readFileSync(path, "utf8").replaceAll("\r\n", "\n") !== text) {
-    fail(`${path} is out of date: run \`npm run build\` and commit the result.`);
+function checkLayers(folder) {
+  const allowed = LAYERS.includes(folder) ? LAYERS.slice(0, LAYERS.indexOf(folder)) : LAYERS;
+  const home = join(root, "static/src", folder);
+  for (const file of readdirSync(home, { recursive: true }).filter((name) => name.endsWith(".ts"))) {
+    for (const [, path] of readFileSync(join(home, file), "utf8").matchAll(/from "(\.[^"]*)"/g)) {
+      const other = folders.find((name) =>
+        join(home, file, "..", path, "/").startsWith(join(home, "..", name, "/")),
+      );
+      if (other && other !== folder && !allowed.includes(other))
+        fail(`${folder}/${file} may not import from ${other}.`);
+    }
   }
 }
-const size = first.reduce((sum, { text }) => sum + Buffer.byteLength(text), 0);
+
+const folders = readdirSync(join(root, "static/src")).filter((name) => !name.includes("."));
+for (const folder of folders) {
+  checkLayers(folder);
+  // A folder with a main.ts of its own is a part, which is loaded only when it is needed.
+  if (!existsSync(join(root, "static/src", folder, "main.ts"))) continue;
+  await build(`static/src/${folder}/main.ts`, `${folder}.js`);
+  const styles = `static/styles/${folder}.css`;
+  if (existsSync(join(root, styles))) await build(styles, `${folder}.css`);
+}
+await build("static/styles/paper.css", "paper.css");
+write("names.json", await names());
+const size =
+  (await build("static/src/main.ts", "viewer.js")) + (await build("static/styles/viewer.css", "viewer.css"));
 console.log(`A first view takes ${size} of its ${BUDGET} bytes.`);
 if (size > BUDGET) fail("The viewer is over its budget.");

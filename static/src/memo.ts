@@ -17,3 +17,14 @@ export function changes(): (...args: unknown[]) => boolean {
     return seen !== before;
   };
 }
+
+/** Starts each key's work once. Work that fails is forgotten, so a dropped connection needs no reload. */
+export function oncePerKey() {
+  const kept = new Map<unknown, Promise<unknown>>();
+  return <T>(key: unknown, start: () => Promise<T>): Promise<T> => {
+    const work = (kept.get(key) as Promise<T> | undefined) ?? start();
+    if (!kept.has(key)) work.catch(() => kept.delete(key));
+    kept.set(key, work);
+    return work;
+  };
+}

@@ -1,18 +1,29 @@
 import type { Study } from "./data/study";
 import { aboutStudy } from "./header/study";
-import { offeredPages } from "./pages";
+import { offeredPages, readLink } from "./pages";
 import { followPages } from "./pages/follow";
-import { fromPart } from "./pages/parts";
-import { storeInLocation } from "./state/location";
+import { loadPart, type Share } from "./pages/parts";
+import { scrollLeftAt, storeInLocation } from "./state/location";
 import { disclosure, segments } from "./ui/controls";
 import { el, fill, whileLoading } from "./ui/dom";
+import { linkNotice } from "./ui/notice";
 
-const SHARE = fromPart("share", { name: "share", title: "Share" });
+/** A page loads in pieces, and is not as tall as it was until the last has come. */
+async function scrollOnceLoaded(host: HTMLElement, top: number): Promise<void> {
+  do await new Promise(requestAnimationFrame);
+  while (host.isConnected && host.matches("[aria-busy=true], :has([aria-busy=true])"));
+  if (host.isConnected) scrollTo(0, top);
+}
 
 /** The frame round the pages: the title, a tab for each page, and the state in the URL. */
 export function mountSite(host: HTMLElement, study: Study, signal: AbortSignal): void {
-  const store = storeInLocation(study, signal);
-  const context = { study, store, signal };
+  const notice = linkNotice();
+  const read = (fragment: string) => {
+    notice.clear();
+    return readLink(study, fragment, notice.ignore);
+  };
+  const store = storeInLocation(study, read, signal);
+  const context = { study, store, signal, ignore: notice.ignore };
   const pages = offeredPages(study);
   const tabs = segments(
     "Pages",
@@ -31,14 +42,25 @@ export function mountSite(host: HTMLElement, study: Study, signal: AbortSignal):
     disclosure("About this study", () => aboutStudy(study)),
     disclosure("Share", () => {
       const card = el("div.share");
-      whileLoading(card, SHARE.mount(card, tools, context));
+      whileLoading(
+        card,
+        loadPart<Share>("share").then((mount) => mount(card, context)),
+      );
       return [card];
     }),
   );
-  fill(host, bar, main);
+  fill(host, bar, notice.element, main);
 
-  followPages(pages, [main, tools], context, (page) => {
+  followPages(pages, [main, tools], context, (page, shown) => {
     tabs.show(page);
     scrollTo(0, 0);
+    if (scrollLeftAt()) scrollOnceLoaded(shown, scrollLeftAt());
   });
+  // The browser's list of where the reader has been is made of these.
+  store.watch((state) => {
+    const page = pages.find(({ name }) => name === state.page);
+    const direction = (state.named || !page) && study.directions[state.direction].name;
+    const title = [page?.title, direction, study.title].filter(Boolean).join(" · ");
+    if (document.title !== title) document.title = title;
+  }, signal);
 }

@@ -61,7 +61,8 @@ def test_markup_stays_text(visit, make_site):
     reader.press("Details")
     for selector in ("h1", ".picker h2", '.row[aria-pressed="true"] .name', ".card:popover-open p"):
         assert reader.page.locator(selector).inner_text() == MARKUP
-    assert reader.page.title() == reader.state["direction"] == reader.state["held"] == MARKUP
+    assert reader.page.title() == f"{MARKUP} · {MARKUP}"
+    assert reader.state["direction"] == reader.state["held"] == MARKUP
     assert reader.page.locator("img").count() == 0
 
 

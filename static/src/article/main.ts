@@ -1,22 +1,15 @@
 // An article's figures, and a view that is embedded in another site.
 
 import { setting } from "../data/address";
-import { loadStudy, type Study } from "../data/study";
-import { provide } from "../pages/parts";
-import { readFragment } from "../state/fragment";
-import { Store } from "../state/store";
+import { loadStudy } from "../data/study";
+import { oncePerKey } from "../memo";
+import { type Embed, provide } from "../pages/parts";
 import { whileLoading } from "../ui/dom";
-import { type Figure, mountFigure } from "./figure";
+import { type Figure, figureOf, mountFigure } from "./figure";
 
 const NEAR = "600px";
 
-const studies = new Map<string, Promise<Study>>();
-
-function figureOf(study: Study, link: string, views: string): Figure {
-  const [page, fragment] = link.split("#");
-  const initial = readFragment(study, fragment);
-  return { study, store: new Store(initial), initial, page, views: views.split(",").filter(Boolean) };
-}
+const once = oncePerKey();
 
 /** A figure is drawn only while it is near the window: phones allow few canvases. It keeps its state. */
 function watch(element: HTMLElement, host: HTMLElement): void {
@@ -25,9 +18,7 @@ function watch(element: HTMLElement, host: HTMLElement): void {
   let shown: AbortController | undefined;
 
   async function show(signal: AbortSignal) {
-    const loading = studies.get(record) ?? loadStudy("", record);
-    studies.set(record, loading);
-    const study = await loading;
+    const study = await once(record, () => loadStudy(record));
     figure ??= figureOf(study, link, views);
     if (!signal.aborted) mountFigure(host, figure, signal);
   }
@@ -55,9 +46,7 @@ for (const host of document.querySelectorAll<HTMLElement>("figure[data-link] > .
   watch(host.parentElement as HTMLElement, host);
 }
 
-provide({
-  embed(host, _tools, { study, signal }) {
-    const views = new URLSearchParams(location.hash.slice(1)).get("embed") ?? "";
-    mountFigure(host, figureOf(study, setting("page") + location.hash, views), signal);
-  },
+provide<Embed>((host, study) => {
+  const views = new URLSearchParams(location.hash.slice(1)).get("embed") ?? "";
+  mountFigure(host, figureOf(study, setting("page") + location.hash, views), new AbortController().signal);
 });

@@ -1,6 +1,6 @@
 // Directions that a reader has saved: their file format, and their place in the browser's storage.
 
-import type { Pool } from "./records";
+import { levelIn, type Pool } from "./records";
 
 const FORMAT = "walkatlas direction";
 const VERSION = 1;
@@ -37,7 +37,7 @@ export function fromText(pool: Pool, text: string): Saved {
     throw new Error("was made with another generator, and would mean nothing in this one.");
   }
   const { name, space, sigma, vector } = file;
-  const level = Object.values(pool.levels).find((each) => each.space === space);
+  const level = levelIn(pool, space);
   if (!level) throw new Error("is a direction in a layer that this site does not offer.");
   const sound =
     typeof name === "string" &&

@@ -1,4 +1,27 @@
-// The records of a site, as docs/bundle.md describes them. K attributes, N walks, T steps, P distances.
+// The records of a site, as docs/bundle.md describes them, less what the viewer does not read.
+// K counts attributes, N walks, T steps, P distances, D directions and S scorers.
+
+import {
+  alike,
+  among,
+  boolean,
+  type Check,
+  type Checked,
+  count,
+  fields,
+  finite,
+  length,
+  list,
+  nullable,
+  number,
+  optional,
+  position,
+  positive,
+  string,
+  where,
+} from "./checks";
+
+const recordName = where(string, (name) => /^[0-9a-f]{20}$/.test(name));
 
 export interface Column {
   dtype: "float32" | "uint32" | "uint16" | "uint8";
@@ -6,134 +29,147 @@ export interface Column {
   shards: string[];
 }
 
-export interface Estimate {
-  value: number;
-  low: number;
-  high: number;
-}
+export const column = (dtype: Column["dtype"], ...shape: (string | number | null)[]): Check<Column> =>
+  fields({
+    dtype: among(dtype),
+    shape: (value, sizes, path) =>
+      list(count, shape.length)(value, sizes, path).map((each, axis) =>
+        length(shape[axis])(each, sizes, path),
+      ),
+    shards: list(recordName),
+  });
 
-export interface Scorer {
-  name: string;
-  kind: string;
-  role: "both" | "judge" | "train";
-  model: string | null;
-}
+export const floats = (...shape: (string | number | null)[]) => column("float32", ...shape);
 
-export interface Attribute {
-  name: string;
-  scorer: number;
-  mean: number;
-  sd: number;
-  prompts: string[];
-}
+export const ATTRIBUTE = position("K");
+export const SHAPE = among("straight", "saturates", "turns");
 
-export interface Training {
+const ESTIMATE = fields(alike(number, "value", "low", "high"));
+
+const TRAINING = fields({
   /** Null for the author's own labels. */
-  scorer: number | null;
-  attribute: string;
-  circular: boolean;
-  precision: number;
-  recall: number;
-  f1: number;
+  scorer: nullable(position("S")),
+  attribute: string,
+  circular: boolean,
+  ...alike(number, "precision", "recall", "f1"),
   /** For a direction from photos: whether it did no better than chance on those held out. */
-  chance?: boolean;
-}
+  chance: optional(boolean),
+});
 
-export interface Direction {
-  name: string;
-  method: string;
-  origin: string;
-  unsupervised: boolean;
-  space: string;
-  layers: number[] | null;
+const DIRECTION = fields({
+  ...alike(string, "name", "method", "origin"),
+  unsupervised: boolean,
+  space: nullable(string),
+  layers: nullable(list(count)),
   /** Null for a path, which sets its own. */
-  centre: "neutral" | "origin" | "code" | null;
-  unit: "sigma" | "raw";
-  t: number[];
-  orthogonal_to: { name: string; cosine: number }[];
-  training: Training | null;
-  stride: number;
-  outside: number[];
-  target: number | null;
-  lead: number | null;
-  subject: number | null;
-  summary: {
-    target_effect: Estimate;
-    trending: Estimate;
-    attributes_moved: Estimate;
-    consistency: Estimate;
-    informativeness: Estimate;
-    expected_moved: number;
-  };
-  companions: number[];
-  detail: string;
-  findings: string;
-}
+  centre: nullable(among("neutral", "origin", "code")),
+  unit: among("sigma", "raw"),
+  t: list(finite, "T"),
+  orthogonal_to: list(fields({ name: string, cosine: number })),
+  training: nullable(TRAINING),
+  stride: nullable(number),
+  outside: nullable(list(number, "T")),
+  ...alike(nullable(ATTRIBUTE), "target", "lead", "subject"),
+  summary: fields({
+    ...alike(ESTIMATE, "target_effect", "trending", "attributes_moved", "consistency", "informativeness"),
+    expected_moved: number,
+  }),
+  ...alike(recordName, "detail", "findings"),
+});
 
-export interface Index {
+const some = <T>(check: Check<T[]>) => where(check, (items) => items.length > 0);
+
+export const INDEX = fields({
   /** True when the walks were computed elsewhere, so that little is known of the generator. */
-  supplied?: boolean;
-  title: string;
-  description: string | null;
-  generator: {
-    architecture: string;
-    width: number;
-    height: number;
-    truncation: number;
-    feature_layer: string | null;
-  };
-  scorers: Scorer[];
-  attributes: Attribute[];
-  distances: { name: string; typical: number }[];
-  agreement: { attribute: string; scorers: [number, number]; pearson: number; spearman: number }[];
-  thresholds: { r2: number; effect: number };
-  filter: { rules: { attribute: string; min: number | null; max: number | null }[]; dropped: number } | null;
-  population: { count: number; correlations: Column };
-  walks: {
-    count: number;
-    steps: number;
-    source: "seeds" | "file" | "photos";
-    classes: string[];
-    columns: { id: Column; class?: Column; start: Column };
-  };
-  directions: Direction[];
-  overview: string;
-}
+  supplied: optional(boolean),
+  title: string,
+  description: nullable(string),
+  generator: fields({
+    architecture: string,
+    ...alike(nullable(number), "width", "height", "truncation"),
+    feature_layer: nullable(string),
+  }),
+  scorers: list(
+    fields({ name: string, kind: string, role: among("both", "judge", "train"), model: nullable(string) }),
+    "S",
+  ),
+  attributes: some(
+    list(fields({ name: string, scorer: position("S"), sd: finite, prompts: list(string) }), "K"),
+  ),
+  distances: list(fields({ name: string, typical: finite }), "P"),
+  agreement: list(
+    fields({ attribute: string, scorers: list(position("S"), 2), ...alike(number, "pearson", "spearman") }),
+  ),
+  thresholds: fields(alike(finite, "r2", "effect")),
+  filter: nullable(
+    fields({
+      rules: list(fields({ attribute: string, ...alike(nullable(number), "min", "max") })),
+      dropped: number,
+    }),
+  ),
+  population: fields({ count }),
+  walks: fields({
+    count: where(length("N"), (walks) => walks > 0),
+    steps: where(length("T"), (steps) => steps > 1),
+    source: among("seeds", "file", "photos"),
+    classes: list(string),
+    columns: fields({
+      id: column("uint32", "N"),
+      class: optional(column("uint16", "N")),
+      start: floats("K", "N"),
+    }),
+  }),
+  directions: some(list(DIRECTION, "D")),
+  overview: recordName,
+  ...alike(optional(recordName), "photos", "compass", "sliders", "live"),
+});
 
-export interface Pictures {
-  walks: number;
-  steps: number[];
-  width: number;
-  height: number;
-  columns: number;
-  walks_per_sheet: number;
-  sheets: string[];
-}
+export const PICTURES = where(
+  fields({
+    ...alike(positive, "walks", "width", "height", "columns", "walks_per_sheet"),
+    steps: some(list(count)),
+    sheets: list(where(string, (path) => /^sprites\/\w+\.webp$/.test(path))),
+  }),
+  ({ walks, walks_per_sheet, sheets }) => sheets.length === Math.ceil(walks / walks_per_sheet),
+);
+
+/** The pictures of a direction's walks, if it has any. */
+export const WALK_PICTURES = nullable(
+  where(PICTURES, ({ walks, steps }, { N, T }) => walks <= N && steps.every((step) => step < T)),
+);
 
 /** That a walk's starting score for an attribute is greater than the threshold, or is not. */
-export interface Condition {
-  attribute: number;
-  above: boolean;
-  threshold: number;
-}
+export const CONDITION = fields({ attribute: ATTRIBUTE, above: boolean, threshold: finite });
 
-export type Shape = "straight" | "saturates" | "turns";
+/** What one direction does to each attribute. */
+const EFFECTS = fields({
+  ...alike(list(finite, "K"), "effect", "r2", "rising", "falling", "salient"),
+  ...alike(list(number, "K"), "low", "high", "expected", "added", "added_low", "added_high"),
+  side_effect: list(boolean, "K"),
+  shape: list(SHAPE, "K"),
+});
 
-/** What one direction does to each attribute: lists of K. */
-export interface Effects
-  extends Record<"effect" | "low" | "high" | "r2" | "rising" | "falling" | "salient", number[]> {
-  side_effect: boolean[];
-  expected: number[];
-  added: number[];
-  added_low: number[];
-  added_high: number[];
-  shape: Shape[];
-}
+export const DETAIL = fields({
+  attributes: EFFECTS,
+  columns: where(
+    fields({
+      ...alike(floats("K", "N"), "slope", "effect", "r2"),
+      lines: column("uint16", "K", "N", "T"),
+      projection: floats("N", 2),
+      distances: optional(floats("P", "N", "T")),
+    }),
+    ({ distances }, { P }) => Boolean(distances) === P > 0,
+  ),
+  ranges: list(list(finite, 2), "K"),
+  projection: string,
+  pictures: WALK_PICTURES,
+});
 
-export interface Detail {
-  attributes: Effects;
-  columns: Record<"lines" | "slope" | "effect" | "r2" | "projection", Column> & { distances?: Column };
-  ranges: [number, number][];
-  projection: string;
-  pictures: Pictures | null;
-}
+export type Estimate = Checked<typeof ESTIMATE>;
+export type Training = Checked<typeof TRAINING>;
+export type Direction = Checked<typeof DIRECTION>;
+export type Index = Checked<typeof INDEX>;
+export type Pictures = Checked<typeof PICTURES>;
+export type Condition = Checked<typeof CONDITION>;
+export type Effects = Checked<typeof EFFECTS>;
+export type Detail = Checked<typeof DETAIL>;

@@ -1,10 +1,10 @@
-import type { Column, Index } from "./bundle";
-import { loadColumn, loadRecord, type Numbers } from "./records";
+import { oncePerKey } from "../memo";
+import { type Column, DETAIL, type Direction, INDEX, type Index } from "./bundle";
+import type { Check, Sizes } from "./checks";
+import { loadColumn, loadRecord, loadWithin, type Numbers } from "./records";
 
 /** A site's index with what every view needs beside it. It never changes, so explorers can share it. */
 export interface Study extends Index {
-  /** The site's folder relative to the page: empty, or ending in a slash. */
-  root: string;
   /** [N] Each walk's seed, or its row in the file of latents. */
   ids: Uint32Array;
   /** [N] Each walk's position in `walks.classes`. */
@@ -12,7 +12,7 @@ export interface Study extends Index {
   /** [K] Attribute names, with the scorer added where two scorers use the same name. */
   names: string[];
   /** Loads a record once, for everything that asks. It is kept, so this is not for shards. */
-  record<T>(name: string): Promise<T>;
+  record<T>(name: string, check: Check<T>): Promise<T>;
   /** Likewise for a column that is small beside a direction's walks. */
   column<T extends Numbers = Float32Array>(column: Column): Promise<T>;
 }
@@ -25,28 +25,26 @@ function distinctNames({ attributes, scorers }: Index): string[] {
   );
 }
 
-export async function loadStudy(root: string, name: string): Promise<Study> {
-  const index = await loadRecord<Index>(root, name);
-  const { columns } = index.walks;
+export async function loadStudy(name: string): Promise<Study> {
+  const sizes: Sizes = {};
+  const index = await loadRecord(name, INDEX, sizes);
+  const { columns, classes } = index.walks;
   const [ids, classOf] = await Promise.all([
-    loadColumn<Uint32Array>(root, columns.id),
-    columns.class ? loadColumn<Uint16Array>(root, columns.class) : null,
+    loadColumn<Uint32Array>(columns.id),
+    columns.class ? loadWithin<Uint16Array>(columns.class, 0, classes.length - 1) : null,
   ]);
-  const kept = new Map<unknown, Promise<unknown>>();
-  function once<T>(key: unknown, load: () => Promise<T>) {
-    if (!kept.has(key)) kept.set(key, load());
-    return kept.get(key) as Promise<T>;
-  }
+  const once = oncePerKey();
   return {
     ...index,
-    root,
     ids,
     classOf,
     names: distinctNames(index),
-    record: (name) => once(name, () => loadRecord(root, name)),
-    column: (column) => once(column, () => loadColumn(root, column)),
+    record: (name, check) => once(name, () => loadRecord(name, check, { ...sizes })),
+    column: (column) => once(column, () => loadColumn(column)),
   };
 }
+
+export const loadDetail = (study: Study, { detail }: Direction) => study.record(detail, DETAIL);
 
 export const isZeroShot = (study: Study, attribute: number) =>
   study.scorers[study.attributes[attribute].scorer].kind === "zero-shot";

@@ -1,7 +1,7 @@
 import { memo } from "../memo";
 import type { Detail, Direction } from "./bundle";
-import { loadColumn } from "./records";
-import type { Study } from "./study";
+import { loadColumn, loadWithin } from "./records";
+import { loadDetail, type Study } from "./study";
 
 export type Measure = "effect" | "slope";
 
@@ -26,21 +26,21 @@ export interface Walks extends Omit<Detail, "columns"> {
   distances: Float32Array | null;
 }
 
-async function loadWalks({ root, record }: Study, direction: Direction) {
-  const { columns, ...detail } = await record<Detail>(direction.detail);
+async function loadWalks(study: Study, direction: Direction) {
+  const { columns, ...detail } = await loadDetail(study, direction);
   const [effect, r2, lines, positions, distances] = await Promise.all([
-    loadColumn<Float32Array>(root, columns.effect),
-    loadColumn<Float32Array>(root, columns.r2),
-    loadColumn<Uint16Array>(root, columns.lines),
-    loadColumn<Float32Array>(root, columns.projection),
-    columns.distances ? loadColumn<Float32Array>(root, columns.distances) : null,
+    loadWithin(columns.effect),
+    loadWithin(columns.r2, 0, 1),
+    loadColumn<Uint16Array>(columns.lines),
+    loadWithin(columns.projection),
+    columns.distances ? loadWithin(columns.distances) : null,
   ]);
   const shared = { ...detail, direction, effect, r2, lines, positions, distances };
   return memo(
     async (measure: Measure): Promise<Walks> => ({
       ...shared,
       measure,
-      values: measure === "effect" ? effect : await loadColumn<Float32Array>(root, columns.slope),
+      values: measure === "effect" ? effect : await loadWithin(columns.slope),
     }),
   );
 }

@@ -1,8 +1,10 @@
 import { brush, type D3BrushEvent } from "d3-brush";
 import { pointer } from "d3-selection";
 import { changes } from "../memo";
+import { clamp } from "../numbers";
 import { type Box, rounded } from "../state/state";
 import type { Size } from "../ui/dom";
+import { ARROWS } from "../ui/keys";
 import { type Bounds, boundsOf, type Plot, type Scale } from "./plot";
 
 type Corners = [[number, number], [number, number]];
@@ -10,12 +12,6 @@ type Corners = [[number, number], [number, number]];
 export const BRUSH_KEYS =
   "Enter starts a brush, arrow keys move it, Shift with arrow keys resizes it, Escape clears it.";
 
-const ARROWS: Record<string, [number, number]> = {
-  ArrowLeft: [-1, 0],
-  ArrowRight: [1, 0],
-  ArrowUp: [0, -1],
-  ArrowDown: [0, 1],
-};
 const KEY_STEP = 12;
 /** A press that moves less than this many pixels is a click. */
 const SLOP = 3;
@@ -27,8 +23,6 @@ interface Handlers {
   /** A click, and whether it fell outside an existing brush. The brush is left as it was. */
   click(x: number, y: number, outside: boolean): void;
 }
-
-const clamp = (value: number, low: number, high: number) => Math.min(high, Math.max(low, value));
 
 /** Adds a brush that works by mouse, touch and keyboard. The function it gives shows the state's box. */
 export function addBrush(plot: Plot, { open, change, click }: Handlers) {

@@ -1,5 +1,7 @@
 // Marks are blended straight into pixels: a canvas path costs microseconds a mark, and there can be millions.
 
+import { clamp } from "../numbers";
+
 const MAX_RATIO = 2;
 const DENSE = 100_000;
 
@@ -29,7 +31,7 @@ interface Stamp {
 }
 
 const OUTLINED_FILL = 0.3;
-const unit = (value: number) => Math.min(1, Math.max(0, value));
+const unit = (value: number) => clamp(value, 0, 1);
 
 /** An opaque block of pixels. Lengths are in its own pixels unless they are said to be in CSS pixels. */
 export class Raster {

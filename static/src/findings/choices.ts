@@ -1,25 +1,29 @@
 // Buttons that stand for a part of the state: a click sets it, and they look pressed while it holds.
 
 import type { Condition } from "../data/bundle";
+import { changes } from "../memo";
+import type { Context } from "../state/context";
 import { type State, toDirection, UNSELECTED } from "../state/state";
 import type { Store } from "../state/store";
 import { setPressed } from "../ui/controls";
-import type { Context } from "../views/view";
 import type { Cells } from "./records";
 
-const holds = (state: State, part: Partial<State>) =>
+const CHOSEN = ["direction", "held", "when", "class"] as const;
+type Choice = Partial<Pick<State, (typeof CHOSEN)[number]>>;
+
+const holds = (state: State, part: Choice) =>
   Object.entries(part).every(
     ([key, value]) => JSON.stringify(state[key as keyof State]) === JSON.stringify(value),
   );
 
-/** Sets `changes`. A projection's brush and zoom go only if the direction is another. */
-export function go(store: Store, changes: Partial<State>): void {
-  const { direction = store.state.direction } = changes;
-  store.set({ ...(direction !== store.state.direction && toDirection(direction)), ...changes });
+/** Sets `wanted`. A projection's brush and zoom go only if the direction is another. */
+export function go(store: Store, wanted: Partial<State>): void {
+  const { direction = store.state.direction } = wanted;
+  store.set({ ...(direction !== store.state.direction && toDirection(direction)), named: true, ...wanted });
 }
 
 /** The attributes of such a button. `also` is set with `part`, but need not hold. */
-export const choice = (store: Store, part: Partial<State>, also: Partial<State> = {}) => ({
+export const choice = (store: Store, part: Choice, also: Partial<State> = {}) => ({
   type: "button",
   "data-choice": JSON.stringify(part),
   "aria-pressed": String(holds(store.state, part)),
@@ -27,11 +31,13 @@ export const choice = (store: Store, part: Partial<State>, also: Partial<State> 
 });
 
 /** Those of one that selects the walks which meet some conditions, in place of any other selection. */
-export const selecting = (store: Store, when: Condition[], part: Partial<State> = {}) =>
+export const selecting = (store: Store, when: Condition[], part: Choice = {}) =>
   choice(store, { ...part, when }, { ...UNSELECTED, class: null, walk: null });
 
 export function markChoices(host: HTMLElement, { store, signal }: Context): void {
+  const stale = changes();
   store.watch((state) => {
+    if (!stale(...CHOSEN.map((key) => state[key]))) return;
     for (const each of host.querySelectorAll<HTMLElement>("[data-choice]"))
       setPressed(each, holds(state, JSON.parse(each.dataset.choice ?? "{}")));
   }, signal);

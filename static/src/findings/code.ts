@@ -1,16 +1,18 @@
-import type { Detail } from "../data/bundle";
+import { loadWithin } from "../data/records";
 import type { Study } from "../data/study";
+import { loadDetail } from "../data/study";
 import { hasPictures } from "../data/walks";
+import type { Context } from "../state/context";
 import { type Child, el } from "../ui/dom";
 import { frames } from "../ui/frames";
-import { attributeName, codeName, listed, percent, signed } from "../ui/words";
-import type { Context } from "../views/view";
-import { fillWhenNear, headline, live, mountArticle, prose, strips } from "./article";
+import { firstFew } from "../ui/text";
+import { attributeName, codeName, percent, signed } from "../ui/words";
 import { stretch } from "./charts/bars";
 import { go } from "./choices";
+import { fillWhenNear, headline, live, mountArticle, prose, strips } from "./layout";
 import { Lens } from "./lens";
 import { type Cells, loadAcross, loadOverview, type Overview } from "./records";
-import { directionMention } from "./words";
+import { directionMention, directionName } from "./words";
 
 type Responses = Record<"response" | "subject_effect" | "overall_response", Cells>;
 
@@ -26,11 +28,15 @@ function ordered({ counted }: Overview, { response }: Responses, walk: number) {
 }
 
 function summary(study: Study, walk: number, resisted: number[], overall: number): Child[] {
-  const names: Child[] = resisted.slice(0, NAMED).map((d) => directionMention(study, d));
-  if (resisted.length > NAMED) names.push(`${resisted.length - NAMED} more`);
+  const names = firstFew(
+    resisted,
+    NAMED,
+    (d) => directionMention(study, d),
+    (d) => directionName(study, d),
+  );
   return [
     `${codeName(study, walk)} resists `,
-    ...(names.length ? listed(names) : ["no direction"]),
+    ...(names.length ? names : ["no direction"]),
     `. Overall, it responds ${percent(overall)} as much as the average code.`,
   ];
 }
@@ -44,7 +50,7 @@ function alongEach({ study, store }: Context, overview: Overview, cells: Respons
     const direction = study.directions[d];
     const { subject, summary } = direction;
     const strip = fillWhenNear(el("span.strip"), position, async () => {
-      const pictured = { direction, pictures: (await study.record<Detail>(direction.detail)).pictures };
+      const pictured = { direction, pictures: (await loadDetail(study, direction)).pictures };
       return hasPictures(pictured, walk)
         ? frames(study, pictured, walk, 7)
         : [el("span.empty", {}, "No pictures")];
@@ -96,8 +102,8 @@ export async function mountCode(host: HTMLElement, tools: HTMLElement, site: Con
   const overview = await loadOverview(study);
   const [cells, walks, { pictures }] = await Promise.all([
     loadAcross(study, "response", "subject_effect", "overall_response"),
-    study.column<Uint32Array>(overview.columns.ranking),
-    study.record<Detail>(study.directions[site.store.state.direction].detail),
+    loadWithin<Uint32Array>(overview.columns.ranking, 0, study.walks.count - 1),
+    loadDetail(study, study.directions[site.store.state.direction]),
   ]);
   const least = walks.find((walk) => walk < (pictures?.walks ?? 0)) ?? walks[0];
   const store = new Lens(

@@ -1,10 +1,10 @@
 import type { Study } from "../data/study";
+import type { Context } from "../state/context";
 import { type Child, el } from "../ui/dom";
 import { attributeName, counted, SHAPES, stepAxis, trend } from "../ui/words";
-import type { Context } from "../views/view";
-import { directionHeading, fillWhenNear, headline, live, mountArticle, prose } from "./article";
 import { lineChart } from "./charts/lines";
 import { choice } from "./choices";
+import { directionHeading, fillWhenNear, headline, live, mountArticle, prose } from "./layout";
 import { openingOn } from "./lens";
 import { type Curve, loadFindings, loadOverview, type Overview } from "./records";
 import { directionMention } from "./words";

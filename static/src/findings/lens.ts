@@ -1,21 +1,25 @@
-import { INITIAL, type State, selects } from "../state/state";
-import { Store } from "../state/store";
-import type { Context } from "../views/view";
+import type { Context } from "../state/context";
+import { INITIAL, isBlank, type State } from "../state/state";
+import { type Implied, Store } from "../state/store";
 import type { Finding } from "./records";
 
 /** Another store as one part of a page sees it. Changes go to that store, and come back through `read`. */
 export class Lens extends Store {
   constructor(
-    { store, signal }: Context,
+    private readonly site: Context,
     read: (state: State) => State,
     private readonly write: (changes: Partial<State>) => void,
   ) {
-    super(read(store.state));
-    store.watch((state) => super.set(read(state)), signal);
+    super(read(site.store.state));
+    site.store.watch((state) => super.set(read(state)), site.signal);
   }
 
   override set(changes: Partial<State>): void {
     this.write(changes);
+  }
+
+  override imply(implied: Implied, signal: AbortSignal): void {
+    this.site.store.imply(implied, signal);
   }
 }
 
@@ -33,11 +37,11 @@ export function openingOn(context: Context, findings: Finding[]): Context {
   function opening(state: State): Partial<State> {
     if (state.held !== null) return {};
     const [first] = findings;
-    if (!first || state.direction !== 0 || selects(state))
-      return { held: heldFor(state.direction), only: false };
+    if (!first || !isBlank(state)) return { held: heldFor(state.direction), only: false };
     return { direction: first.direction, held: first.attribute, when: first.conditions ?? INITIAL.when };
   }
 
+  store.imply(opening, context.signal);
   const lens = new Lens(
     context,
     (state) => ({ ...state, ...opening(state) }),
@@ -46,7 +50,7 @@ export function openingOn(context: Context, findings: Finding[]): Context {
         held: heldFor(changes.direction),
         when: store.state.when,
       };
-      store.set({ ...opening(store.state), ...turned, ...changes });
+      store.set({ ...opening(store.state), named: true, ...turned, ...changes });
     },
   );
   return { ...context, store: lens };

@@ -1,65 +1,167 @@
-// The findings and overview records, as docs/bundle.md describes them. D directions, M moved attributes.
+// The findings and overview records, as docs/bundle.md describes them. M counts moved attributes.
 
-import type { Column, Condition, Pictures, Shape } from "../data/bundle";
+import {
+  ATTRIBUTE,
+  CONDITION,
+  type Column,
+  type Condition,
+  column,
+  floats,
+  SHAPE,
+  WALK_PICTURES,
+} from "../data/bundle";
+import {
+  alike,
+  among,
+  boolean,
+  type Check,
+  type Checked,
+  count,
+  fields,
+  length,
+  list,
+  nullable,
+  number,
+  optional,
+  position,
+  scoped,
+  string,
+  where,
+} from "../data/checks";
 import type { Study } from "../data/study";
+import { FIGURES } from "../ui/figures";
 
-export interface Rule {
-  attribute: number;
-  conditions: Condition[];
-  outcome: "rises" | "falls" | "does not rise" | "does not fall";
-  support: number;
-  confidence: number;
-  base: number;
-  effect: number;
-  otherwise: number;
+const DIRECTION = position("D");
+const FINDING = { direction: DIRECTION, attribute: ATTRIBUTE };
+
+const RULE = fields({
+  ...FINDING,
+  conditions: list(CONDITION),
+  outcome: among("rises", "falls", "does not rise", "does not fall"),
+  ...alike(number, "support", "confidence", "base", "effect", "otherwise"),
+});
+
+const JUDGED = { found: boolean, ...alike(number, "r2", "rmse", "mae") };
+const MODEL = fields(JUDGED);
+
+type Checks = Record<string, Check<unknown>>;
+
+/** A model that was not `found` may lack the keys of what it `says`, and they are not read. */
+function model<Says extends Checks, Always extends Checks>(says: Says, always: Always) {
+  const [least, whole] = [fields({ ...JUDGED, ...always }), fields({ ...JUDGED, ...always, ...says })];
+  return ((...given) => (MODEL(...given).found ? whole : least)(...given)) as typeof whole;
 }
 
-export interface Model {
-  found: boolean;
-  r2: number;
-  rmse: number;
-  mae: number;
-}
+const INTERACTION = scoped(
+  fields({
+    ...JUDGED,
+    attributes: list(ATTRIBUTE, 2),
+    x: list(number, "X"),
+    y: list(number, "Y"),
+    values: list(list(number, "Y"), "X"),
+  }),
+);
 
-export interface Interaction extends Model {
-  attributes: [number, number];
-  x: number[];
-  y: number[];
-  values: number[][];
-}
+const NODE = fields({
+  parent: nullable(count),
+  conditions: list(CONDITION),
+  share: number,
+  effect: nullable(number),
+});
+const NODES = where(
+  list(NODE),
+  (nodes) => nodes.length > 0 && nodes.every(({ parent }, i) => (parent === null ? i === 0 : parent < i)),
+);
 
-export interface TreeNode {
-  parent: number | null;
-  conditions: Condition[];
-  share: number;
-  effect: number | null;
-}
+const EXPLANATION = fields({
+  attribute: ATTRIBUTE,
+  linear: model({ mean: number, terms: list(fields({ attribute: ATTRIBUTE, weight: number })) }, {}),
+  additive: model(
+    {
+      mean: number,
+      shapes: list(scoped(fields({ attribute: ATTRIBUTE, ...alike(list(number, "X"), "x", "y") }))),
+    },
+    { interaction: optional(nullable(INTERACTION)) },
+  ),
+  tree: model({ nodes: NODES }, {}),
+});
 
-/** A model that was not `found` may lack its other keys. */
-export interface Explanation {
-  attribute: number;
-  linear: Model & { mean: number; terms: { attribute: number; weight: number }[] };
-  additive: Model & {
-    mean: number;
-    shapes: { attribute: number; x: number[]; y: number[] }[];
-    interaction?: Interaction | null;
-  };
-  tree: Model & { nodes: TreeNode[] };
-}
+const CURVE = fields({
+  attribute: ATTRIBUTE,
+  shape: SHAPE,
+  ...alike(list(number, "T"), "mean", "low", "high", "line"),
+  smooth: list(number),
+});
 
-export interface Curve extends Record<"mean" | "low" | "high" | "line" | "smooth", number[]> {
-  attribute: number;
-  shape: Shape;
-}
+const FINDINGS = fields({
+  moved: list(ATTRIBUTE, "M"),
+  columns: fields({
+    correlations: floats("M", "M"),
+    by_start: floats("M", "K", 3, 3),
+    by_class: optional(floats("M", null, 3)),
+  }),
+  curves: list(CURVE),
+  held_out: count,
+  explanations: list(EXPLANATION),
+});
 
-export interface Findings {
-  moved: number[];
-  columns: { correlations: Column; by_start: Column; by_class?: Column };
-  curves: Curve[];
-  held_out: number;
-  explanations: Explanation[];
-  rules: Rule[];
-}
+const MATCHED = fields({
+  attribute: ATTRIBUTE,
+  change: number,
+  too_weak: list(DIRECTION),
+  directions: list(
+    fields({
+      direction: DIRECTION,
+      ...alike(number, "t", "side"),
+      changes: list(number, "K"),
+      distances: list(number, "P"),
+      curve: scoped(
+        fields({ ...alike(list(number, "R"), "change", "side"), distances: list(list(number, "R"), "P") }),
+      ),
+    }),
+  ),
+});
+
+const BASELINE = fields({
+  count: length("B"),
+  walks: count,
+  largest: list(number, "K"),
+  summary: fields(alike(list(number, "B"), ...FIGURES.map(({ key }) => key))),
+});
+
+const OVERVIEW = fields({
+  columns: fields({
+    ...alike(floats("D", "K"), "effect", "low", "high", "r2", "expected"),
+    ...alike(floats("D", "D"), "cosines", "similarity"),
+    ...alike(floats("D", "N"), "subject_effect", "response"),
+    overall_response: floats("N"),
+    ranking: column("uint32", "N"),
+    thirds: floats("K", 2),
+  }),
+  counted: list(boolean, "D"),
+  resists: number,
+  unreached: list(ATTRIBUTE),
+  samples: list(WALK_PICTURES, "D"),
+  differences: list(floats("D", "K", 3), "D"),
+  matched: list(MATCHED),
+  groups: list(
+    fields({ name: string, directions: list(DIRECTION), ...alike(list(number, "K"), "effect", "sd") }),
+  ),
+  side_effects: list(fields({ ...FINDING, declared: boolean })),
+  rules: list(RULE),
+  bent: list(fields({ ...FINDING, shape: SHAPE })),
+  baseline: nullable(BASELINE),
+});
+
+export type Rule = Checked<typeof RULE>;
+export type Model = Checked<typeof MODEL>;
+export type Interaction = Checked<typeof INTERACTION>;
+export type TreeNode = Checked<typeof NODE>;
+export type Explanation = Checked<typeof EXPLANATION>;
+export type Curve = Checked<typeof CURVE>;
+export type Matched = Checked<typeof MATCHED>;
+export type Baseline = Checked<typeof BASELINE>;
+export type Overview = Checked<typeof OVERVIEW>;
 
 /** Something found about what one direction does to one attribute. */
 export interface Finding {
@@ -68,52 +170,9 @@ export interface Finding {
   conditions?: Condition[];
 }
 
-export interface Matched {
-  attribute: number;
-  change: number;
-  too_weak: number[];
-  directions: {
-    direction: number;
-    t: number;
-    changes: number[];
-    side: number;
-    distances: number[];
-    curve: { change: number[]; side: number[]; distances: number[][] };
-  }[];
-}
-
-export type Figure = "target_effect" | "attributes_moved" | "consistency" | "informativeness";
-
-export interface Baseline {
-  count: number;
-  walks: number;
-  largest: number[];
-  summary: Record<Figure, number[]>;
-}
-
-type Matrices = "effect" | "low" | "high" | "r2" | "expected" | "cosines" | "similarity";
-
-export interface Overview {
-  columns: Record<
-    Matrices | "subject_effect" | "response" | "overall_response" | "ranking" | "thirds",
-    Column
-  >;
-  counted: boolean[];
-  resists: number;
-  unreached: number[];
-  samples: (Pictures | null)[];
-  differences: Column[];
-  matched: Matched[];
-  groups: { name: string; directions: number[]; effect: number[]; sd: number[] }[];
-  side_effects: (Finding & { declared: boolean })[];
-  rules: (Rule & Finding)[];
-  bent: (Finding & { shape: Shape })[];
-  baseline: Baseline | null;
-}
-
-export const loadOverview = (study: Study) => study.record<Overview>(study.overview);
+export const loadOverview = (study: Study) => study.record(study.overview, OVERVIEW);
 export const loadFindings = (study: Study, direction: number) =>
-  study.record<Findings>(study.directions[direction].findings);
+  study.record(study.directions[direction].findings, FINDINGS);
 
 /** A column as a function from a position on each of its axes to the value there. */
 export type Cells = (...at: number[]) => number;

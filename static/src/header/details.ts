@@ -2,6 +2,7 @@ import type { Direction, Training } from "../data/bundle";
 import type { Study } from "../data/study";
 import { facts, table } from "../ui/controls";
 import { type Child, el } from "../ui/dom";
+import { intervalOf } from "../ui/figures";
 import { fixed, methodName, percent, signed, spaced, stepName, stepUnit } from "../ui/words";
 
 const SPACES: Record<string, string> = { z: "Z", w: "W", "w+": "W+", s: "style space" };
@@ -18,13 +19,14 @@ function runs(layers: number[]): string {
   return starts.map((start, i) => (start === ends[i] ? start : `${start}–${ends[i]}`)).join(", ");
 }
 
-function place({ space, layers }: Direction): string {
+function place({ space, layers }: Direction): string | null {
+  if (!space) return null;
   const name = SPACES[space] ?? `layer ${space}`;
   return layers ? `${name}, ${layers.length === 1 ? "layer" : "layers"} ${runs(layers)}` : name;
 }
 
 export const provenance = (direction: Direction) =>
-  methodName(direction.method) + (direction.space ? ` · in ${place(direction)}` : "");
+  [methodName(direction.method), place(direction)].filter(Boolean).join(" · in ");
 
 const labeller = (study: Study, { scorer }: Training) =>
   scorer === null ? "the author’s own labels" : study.scorers[scorer].name;
@@ -40,7 +42,7 @@ export function aboutDirection(study: Study, direction: Direction): Child[] {
     el("h2", {}, direction.name),
     el("p", {}, direction.origin),
     facts([
-      ["Space", direction.space && place(direction)],
+      ["Space", place(direction)],
       ["Centre of a walk", direction.centre ? CENTRES[direction.centre] : "Set by the path itself"],
       ["Trained on", training && `${spaced(training.attribute)}, from ${labeller(study, training)}`],
       [
@@ -55,12 +57,11 @@ export function aboutDirection(study: Study, direction: Direction): Child[] {
       ],
       [
         "Walks that trend",
-        subject !== null &&
-          `${percent(trending.value)} (${percent(trending.low)} to ${percent(trending.high)})`,
+        subject !== null && `${percent(trending.value)} (${intervalOf(study, trending, percent)})`,
       ],
     ]),
-    outside?.length > 0 && el("h3", {}, "Walks farther from the mean than 99% of the population"),
-    outside?.length > 0 &&
+    outside && el("h3", {}, "Walks farther from the mean than 99% of the population"),
+    outside &&
       table(
         outside.map((_, step) => stepName(direction, step)),
         [outside.map(percent)],

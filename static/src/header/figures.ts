@@ -1,59 +1,39 @@
-import type { Direction, Estimate } from "../data/bundle";
+import type { Direction } from "../data/bundle";
 import type { Study } from "../data/study";
 import { el } from "../ui/dom";
-import { attributeName, effectUnit, fixed, percent, signed, trend, whole } from "../ui/words";
+import { FIGURES, intervalOf } from "../ui/figures";
+import { attributeName, effectUnit, fixed, trend, whole } from "../ui/words";
 
-function figure(
-  name: string,
-  estimate: Estimate,
-  write: (value: number) => string,
-  gloss: string,
-  colour = "",
-) {
-  return el(
-    "div.figure",
-    {},
-    el("h3", {}, name),
-    el(
-      "p",
-      {},
-      el("strong", { class: colour }, write(estimate.value)),
-      el(
-        "span.interval",
-        { title: "95% interval over walks" },
-        ` ${write(estimate.low)} to ${write(estimate.high)}`,
-      ),
-    ),
-    el("p.gloss", { title: gloss }, gloss),
-  );
-}
-
-/** The summary figures. A weak direction can look distinct, so attributes moved always follows strength. */
 export function figures(study: Study, direction: Direction): HTMLElement[] {
   const { subject, summary } = direction;
   if (subject === null) return [];
   const name = attributeName(study, subject);
-  const strength = summary.target_effect;
-  return [
-    figure(
-      "Strength",
-      strength,
-      signed,
-      `mean effect on ${name}, in ${effectUnit(direction)}`,
-      trend(strength.value),
+  const glosses = {
+    target_effect: `mean effect on ${name}, in ${effectUnit(direction)}`,
+    attributes_moved: `of ${whole(study.names.length)}; correlations alone would give ${fixed(summary.expected_moved, 1)}`,
+    consistency: "how alike the walks’ effects are, up to 1",
+    informativeness: `of walks have ${name} in their top three effects`,
+  };
+  return FIGURES.map(({ key, title, write }) =>
+    el(
+      "div.figure",
+      {},
+      el("h3", {}, title),
+      el(
+        "p",
+        {},
+        el(
+          "strong",
+          { class: key === "target_effect" && trend(summary[key].value) },
+          write(summary[key].value),
+        ),
+        el(
+          "span.interval",
+          { title: "95% interval over walks" },
+          ` ${intervalOf(study, summary[key], write)}`,
+        ),
+      ),
+      el("p.gloss", { title: glosses[key] }, glosses[key]),
     ),
-    figure(
-      "Attributes moved",
-      summary.attributes_moved,
-      (value) => fixed(value, 1),
-      `of ${whole(study.names.length)}; correlations alone would give ${fixed(summary.expected_moved, 1)}`,
-    ),
-    figure("Consistency", summary.consistency, fixed, "how alike the walks’ effects are, up to 1"),
-    figure(
-      "Informativeness",
-      summary.informativeness,
-      percent,
-      `of walks have ${name} in their top three effects`,
-    ),
-  ];
+  );
 }

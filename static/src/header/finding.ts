@@ -1,8 +1,10 @@
 import type { Direction, Effects } from "../data/bundle";
+import { bySize } from "../numbers";
+import type { Context } from "../state/context";
 import { attributeHandle } from "../ui/attribute";
 import { type Child, el } from "../ui/dom";
-import { attributeName, listed, percent, signed, trend } from "../ui/words";
-import type { Context } from "../views/view";
+import { firstFew } from "../ui/text";
+import { attributeName, percent, signed, trend } from "../ui/words";
 
 /** How many side effects of each sign are named. */
 const NAMED = 4;
@@ -34,15 +36,13 @@ export function finding({ study, store }: Context, direction: Direction, attribu
     opening = [mention(subject), ` trends in only ${share} of walks, with a mean effect of ${size}.`];
   }
 
-  const others = [...effect.keys()]
-    .filter((k) => (side_effect[k] || salient[k]) && k !== subject)
-    .sort((a, b) => Math.abs(effect[b]) - Math.abs(effect[a]));
+  const others = bySize(effect.keys(), (k) => effect[k]).filter(
+    (k) => (side_effect[k] || salient[k]) && k !== subject,
+  );
   const clauses = [1, -1].flatMap((sign): Child[][] => {
     const group = others.filter((k) => sign * effect[k] > 0);
-    const named: Child[] = group.slice(0, NAMED).map(mention);
-    const rest = group.slice(NAMED).map((k) => attributeName(study, k));
-    if (rest.length) named.push(el("abbr", { title: rest.join(", ") }, `${rest.length} more`));
-    return group.length ? [[verb(sign), ...listed(named)]] : [];
+    const named = firstFew(group, NAMED, mention, (k) => attributeName(study, k));
+    return group.length ? [[verb(sign), ...named]] : [];
   });
   if (!clauses.length)
     return [...opening, effect.length > 1 && salient[subject] !== 0 && " No other attribute moves much."];

@@ -1,8 +1,8 @@
-import type { Detail } from "../data/bundle";
+import { loadDetail } from "../data/study";
 import { changes } from "../memo";
-import { disclosure } from "../ui/controls";
+import type { Context } from "../state/context";
+import { disclosure, link } from "../ui/controls";
 import { el, fill } from "../ui/dom";
-import type { Context } from "../views/view";
 import { aboutDirection, provenance } from "./details";
 import { figures } from "./figures";
 import { finding } from "./finding";
@@ -18,7 +18,11 @@ export function mountHeader(host: HTMLElement, context: Context): void {
   const remarks = el("ul.notes");
   const numbers = el("div.figures");
   const details = disclosure("Details", () => aboutDirection(study, current()));
-  const title = el("div.title", {}, picker(context), source, details);
+  const weakest = link("Where it does least", () => {
+    const { subject, summary } = current();
+    store.set({ held: subject, order: summary.target_effect.value < 0 ? "highest" : "lowest", walk: null });
+  });
+  const title = el("div.title", {}, picker(context), source, details, weakest);
   host.append(el("header.summary", {}, el("div.words", {}, title, sentence), numbers, remarks));
 
   const turned = changes();
@@ -26,10 +30,11 @@ export function mountHeader(host: HTMLElement, context: Context): void {
     const direction = current();
     const filtered = state.class !== null;
     if (!turned(direction, filtered)) return;
+    weakest.hidden = direction.subject === null || study.walks.count < 2;
     fill(source, provenance(direction));
     fill(numbers, ...figures(study, direction));
     // The explorer under the header reports a record that will not load.
-    const detail = await study.record<Detail>(direction.detail).catch(() => null);
+    const detail = await loadDetail(study, direction).catch(() => null);
     if (direction !== current()) return;
     const noted = detail ? notes(study, direction, detail.attributes, filtered) : [];
     fill(sentence, ...(detail ? finding(context, direction, detail.attributes) : []));

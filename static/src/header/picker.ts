@@ -1,10 +1,10 @@
 import type { Direction } from "../data/bundle";
 import type { Study } from "../data/study";
+import type { Context } from "../state/context";
 import { toDirection } from "../state/state";
 import { button } from "../ui/controls";
 import { el, setText } from "../ui/dom";
 import { attributeName, methodName, signed } from "../ui/words";
-import type { Context } from "../views/view";
 
 /** An unsupervised direction's name says nothing of what it does, so its lead attribute is added. */
 function label(study: Study, { name, unsupervised, lead, subject, summary }: Direction): string {

@@ -1,9 +1,9 @@
 import type { Measure } from "../data/walks";
+import type { Context } from "../state/context";
 import { selects, toMeasure, UNSELECTED } from "../state/state";
 import { button, menu, segments } from "../ui/controls";
 import { fill } from "../ui/dom";
 import { spaced } from "../ui/words";
-import type { Context } from "../views/view";
 
 /** The controls that act on every view. A page that always holds an attribute has the `selectionOnly`. */
 export function mountToolbar(

@@ -1,7 +1,7 @@
-import { mountExplorer } from "../explorer";
 import { mountHeader } from "../header";
 import { mountToolbar } from "../header/toolbar";
-import { VIEWS } from "../views";
+import { offeredViews } from "../views";
+import { mountExplorer } from "../views/explorer";
 import type { Page } from "./page";
 
 /** One direction: what it does in words, above the linked views. */
@@ -11,6 +11,6 @@ export const explore: Page = {
   mount(host, tools, context) {
     mountToolbar(tools, context);
     mountHeader(host, context);
-    mountExplorer(host, context, VIEWS);
+    mountExplorer(host, context, offeredViews(context.study));
   },
 };

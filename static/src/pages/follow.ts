@@ -1,15 +1,16 @@
 import { changes } from "../memo";
+import type { Context } from "../state/context";
 import { el, whileLoading } from "../ui/dom";
-import type { Context } from "../views/view";
 import type { Page } from "./page";
 
 /** Keeps the store's page mounted in place of `host` and `tools`, and tells `turned` of each that is shown. */
 export function followPages(
   pages: Page[],
   [host, tools]: [HTMLElement, HTMLElement],
-  { study, store, signal }: Context,
-  turned?: (page: Page) => void,
+  context: Context,
+  turned?: (page: Page, host: HTMLElement) => void,
 ): void {
+  const { store, signal } = context;
   const another = changes();
   let mounted: AbortController | undefined;
   signal.addEventListener("abort", () => mounted?.abort());
@@ -24,7 +25,7 @@ export function followPages(
     host.replaceWith(next[0]);
     tools.replaceWith(next[1]);
     [host, tools] = next;
-    turned?.(page);
-    whileLoading(host, page.mount(host, tools, { study, store, signal: mounted.signal }));
+    turned?.(page, host);
+    whileLoading(host, page.mount(host, tools, { ...context, signal: mounted.signal }));
   }, signal);
 }

@@ -1,5 +1,5 @@
 import type { Study } from "../data/study";
-import type { Context } from "../views/view";
+import type { Context } from "../state/context";
 
 export interface Page {
   /** Its name in the URL. */

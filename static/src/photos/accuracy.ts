@@ -2,8 +2,9 @@
 
 import type { Study } from "../data/study";
 import { el, setVariables } from "../ui/dom";
-import { counted, fixed, whole } from "../ui/words";
-import { caption, chanceMark, heads, listed, paragraph, ruled, section } from "./parts";
+import { section } from "../ui/text";
+import { counted, fixed, inWords, whole } from "../ui/words";
+import { caption, chanceMark, heads, paragraph, ruled } from "./parts";
 import type { Dimension, Photos } from "./record";
 
 function rows(study: Study, { inversions, counts }: Photos, dimension: Dimension): HTMLElement {
@@ -49,7 +50,7 @@ export function accuracy(study: Study, photos: Photos): HTMLElement {
       counts.areas === null
         ? ". "
         : ", in whole areas, so that no tested photo has a neighbour in training. ",
-      orthogonal.length > 0 && `${listed(orthogonal)} were made mutually orthogonal after the test.`,
+      orthogonal.length > 0 && `${inWords(orthogonal)} were made mutually orthogonal after the test.`,
     ),
     el(
       "figure",

@@ -1,10 +1,10 @@
 // How closely each inversion reconstructs the photos.
 
-import type { Study } from "../data/study";
 import { type Child, el, setVariables } from "../ui/dom";
 import { picture } from "../ui/frames";
-import { counted, digitsFor, fixed, percent } from "../ui/words";
-import { caption, heads, listed, paragraph, ruled, section } from "./parts";
+import { section } from "../ui/text";
+import { counted, digitsFor, fixed, inWords, percent } from "../ui/words";
+import { caption, heads, paragraph, ruled } from "./parts";
 import type { Photos, Spread } from "./record";
 
 const loss = (value: number) => fixed(value, digitsFor(value));
@@ -44,7 +44,7 @@ function errorTable({ inversions, baseline, features }: Photos): HTMLElement {
   );
 }
 
-function pairs(study: Study, { shown, inversions }: Photos): Child {
+function pairs({ shown, inversions }: Photos): Child {
   if (!shown) return null;
   const names = ["Photo", ...inversions.map(({ name }) => name)];
   const rows = names.map((name, j) => [
@@ -53,7 +53,7 @@ function pairs(study: Study, { shown, inversions }: Photos): Child {
       el(
         "div",
         {},
-        picture(study, shown.pictures, photo, j, j ? `Photo ${photo + 1} by ${name}` : `Photo ${photo + 1}`),
+        picture(shown.pictures, photo, j, j ? `Photo ${photo + 1} by ${name}` : `Photo ${photo + 1}`),
         el("span.tick", {}, j ? `loss ${loss(losses[j - 1])}` : ""),
       ),
     ),
@@ -68,7 +68,7 @@ function pairs(study: Study, { shown, inversions }: Photos): Child {
   );
 }
 
-export function reconstruction(study: Study, photos: Photos): HTMLElement {
+export function reconstruction(photos: Photos): HTMLElement {
   const outliers = photos.inversions
     .filter((each) => each.outliers)
     .map((each) => `${counted(each.outliers, "photo")} under ${each.name}`);
@@ -77,9 +77,9 @@ export function reconstruction(study: Study, photos: Photos): HTMLElement {
     paragraph(
       "A direction can show only what inversion keeps. ",
       outliers.length > 0 &&
-        `Far worse than the rest: ${listed(outliers)}. That often means that a photo is not cropped and aligned as the generator’s training images were.`,
+        `Far worse than the rest: ${inWords(outliers)}. That often means that a photo is not cropped and aligned as the generator’s training images were.`,
     ),
     errorTable(photos),
-    pairs(study, photos),
+    pairs(photos),
   );
 }

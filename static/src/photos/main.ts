@@ -1,20 +1,20 @@
-import type { Detail } from "../data/bundle";
+import { loadDetail } from "../data/study";
 import { provide } from "../pages/parts";
+import type { Context } from "../state/context";
 import { el } from "../ui/dom";
-import type { Context } from "../views/view";
 import { accuracy } from "./accuracy";
 import { reconstruction } from "./errors";
 import { matrices } from "./matrices";
 import { opening, provenance } from "./opening";
-import { ownResult, type Photos } from "./record";
+import { loadPhotos, ownResult } from "./record";
 
 async function mountPhotos(host: HTMLElement, _tools: HTMLElement, context: Context): Promise<void> {
   const { study, signal } = context;
-  const photos = await study.record<Photos>(study.photos ?? "");
+  const photos = await loadPhotos(study);
   const walked = await Promise.all(
     photos.dimensions.map(async (dimension) => {
       const direction = study.directions[dimension.direction];
-      const detail = await study.record<Detail>(direction.detail);
+      const detail = await loadDetail(study, direction);
       const { chance } = ownResult(dimension);
       return { position: dimension.direction, direction, detail, chance, flipped: dimension.flipped };
     }),
@@ -27,7 +27,7 @@ async function mountPhotos(host: HTMLElement, _tools: HTMLElement, context: Cont
       ...opening(study, photos),
       ...matrices(context, walked),
       walked.length > 0 && accuracy(study, photos),
-      reconstruction(study, photos),
+      reconstruction(photos),
       provenance(study, photos),
     ),
   );

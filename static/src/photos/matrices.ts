@@ -3,16 +3,17 @@
 import type { Detail, Direction } from "../data/bundle";
 import type { Study } from "../data/study";
 import { changes } from "../memo";
-import { type Codec, named } from "../state/fragment";
+import type { Context } from "../state/context";
+import { byId, named } from "../state/fragment";
 import { ownState } from "../state/own";
 import { toDirection } from "../state/state";
-import { button, segments, setPressed } from "../ui/controls";
+import { button, link, segments, setPressed } from "../ui/controls";
 import { type Child, el, fill, setText, setVariables } from "../ui/dom";
 import { frames, picture } from "../ui/frames";
+import { section } from "../ui/text";
 import { effectUnit, stepName, trend, walkName } from "../ui/words";
-import type { Context } from "../views/view";
 import { correlates } from "./opening";
-import { caption, chanceMark, paragraph, section } from "./parts";
+import { caption, chanceMark, paragraph } from "./parts";
 
 const CHOICES = 16;
 const ROWS = 4;
@@ -52,31 +53,24 @@ function row(study: Study, walked: Walked, walk: number, label: Child[], before?
   return element;
 }
 
-export function matrices({ study, store, signal }: Context, all: Walked[]): Child[] {
+export function matrices(context: Context, all: Walked[]): Child[] {
+  const { study, store, signal } = context;
   const pictures = all[0]?.detail.pictures;
   if (!pictures) return [];
-  const byId: Codec<number> = named(Array.from(study.ids.subarray(0, pictures.walks), String));
+  const image = byId(study.ids.subarray(0, pictures.walks));
   const dimension = named(all.map(({ direction }) => direction.name));
   const own = ownState(
-    store,
+    context,
     "photos",
     { image: 0, along: 0, from: 0 },
-    { image: byId, along: dimension, from: byId },
+    { image, along: dimension, from: image },
   );
   const open = (text: string, { position }: Walked, walk: number) =>
-    el(
-      "button.link",
-      {
-        type: "button",
-        title: "Open in the four views",
-        click: () => store.set({ ...toDirection(position), walk, page: null }),
-      },
-      text,
-    );
+    link(text, () => store.set({ ...toDirection(position), walk, page: null }), "Open in the four views");
 
   const middle = Math.floor(pictures.steps.length / 2);
   const choices = Array.from({ length: Math.min(CHOICES, pictures.walks) }, (_, image) =>
-    button(picture(study, pictures, image, middle, ""), () => own.set({ image }), walkName(study, image)),
+    button(picture(pictures, image, middle, ""), () => own.set({ image }), walkName(study, image)),
   );
   const along = segments(
     "Dimension",
@@ -129,7 +123,7 @@ export function matrices({ study, store, signal }: Context, all: Walked[]): Chil
       "sliders" in study &&
         paragraph(
           "To move along several dimensions at once, use the ",
-          el("button.link", { type: "button", click: () => store.set({ page: "sliders" }) }, "sliders"),
+          link("sliders", () => store.set({ page: "sliders" })),
           ".",
         ),
     ),

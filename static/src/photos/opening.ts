@@ -2,9 +2,11 @@
 
 import type { Detail } from "../data/bundle";
 import type { Study } from "../data/study";
+import { bySize } from "../numbers";
 import { type Child, el } from "../ui/dom";
-import { attributeName, counted, percent, signed, trend, whole } from "../ui/words";
-import { listed, paragraph, section } from "./parts";
+import { section } from "../ui/text";
+import { attributeName, counted, inWords, percent, signed, trend, whole } from "../ui/words";
+import { paragraph } from "./parts";
 import { ownResult, type Photos } from "./record";
 
 const MOST_CORRELATES = 3;
@@ -16,8 +18,8 @@ export function opening(study: Study, { dimensions, counts, synthetic }: Photos)
       .map((each) => study.directions[each.direction].name);
   const [seen, unseen] = [names(false), names(true)];
   const finding = [
-    seen.length > 0 && `${listed(seen)} can be told from a photo.`,
-    unseen.length > 0 && `${listed(unseen)} ${unseen.length > 1 ? "do" : "does"} no better than chance.`,
+    seen.length > 0 && `${inWords(seen)} can be told from a photo.`,
+    unseen.length > 0 && `${inWords(unseen)} ${unseen.length > 1 ? "do" : "does"} no better than chance.`,
   ].filter(Boolean);
   const areas = counts.areas === null ? "" : ` of ${counted(counts.areas, "area")}`;
   return [
@@ -35,10 +37,8 @@ export function opening(study: Study, { dimensions, counts, synthetic }: Photos)
 
 /** The attributes that a direction changes most, among those that it clearly changes. */
 export function correlates(study: Study, { attributes: { effect, salient } }: Detail): Child[] {
-  const moved = [...effect.keys()]
+  return bySize(effect.keys(), (k) => effect[k])
     .filter((k) => salient[k])
-    .sort((a, b) => Math.abs(effect[b]) - Math.abs(effect[a]));
-  return moved
     .slice(0, MOST_CORRELATES)
     .map((k) =>
       el(
@@ -74,7 +74,7 @@ export function provenance(
       counts.matched !== null && `The table has a row for ${counted(counts.matched, "photo")}. `,
       said(counts.unmatched_rows, "row", "matched no photo."),
       said(counts.duplicate_rows, "duplicate row", "had to be merged or left out."),
-      blanks.length > 0 && `Photos with a blank value are left out: ${listed(blanks)}.`,
+      blanks.length > 0 && `Photos with a blank value are left out: ${inWords(blanks)}.`,
     ),
     paragraph(
       "This site holds no photo’s file name or EXIF data, and no row of the table. ",

@@ -1,16 +1,11 @@
 import { type Child, el } from "../ui/dom";
 
-export const section = (title: string, ...children: Child[]) =>
-  el("section", { "aria-label": title }, el("h3", {}, title), ...children);
-
 export const paragraph = (...children: Child[]) => el("p", {}, ...children);
 
 export const caption = (lead: string, ...children: Child[]) =>
   el("figcaption", {}, el("b", {}, lead), " ", ...children);
 
 export const chanceMark = () => el("span.chance", {}, "no better than chance");
-
-export const listed = (words: string[]) => new Intl.ListFormat("en-GB").format(words);
 
 export const heads = (...titles: Child[]) =>
   el("thead", {}, el("tr", {}, ...titles.map((title) => el("th", { scope: "col" }, title))));

@@ -1,58 +1,56 @@
-// The photos record, as docs/photos.md describes it.
+// The photos record, as docs/photos.md describes it. I counts inversions.
 
-import type { Pictures } from "../data/bundle";
-
-declare module "../data/bundle" {
-  interface Index {
-    photos?: string;
-  }
-}
+import { PICTURES } from "../data/bundle";
+import {
+  alike,
+  boolean,
+  type Checked,
+  count,
+  fields,
+  list,
+  nullable,
+  number,
+  position,
+  string,
+} from "../data/checks";
+import type { Study } from "../data/study";
 
 /** The 5th, 25th, 50th, 75th and 95th percentiles. */
-export type Spread = [number, number, number, number, number];
+const SPREAD = list(number, 5);
 
-export interface Inversion {
-  name: string;
-  origin: string;
-  loss: Spread;
-  pixels: Spread;
-  outliers: number;
-}
-
-export interface Result extends Record<"precision" | "recall" | "f1" | "p", number> {
-  chance: boolean;
-}
-
-export interface Dimension extends Record<"high" | "low" | "blanks" | "held_out" | "held_out_areas", number> {
-  direction: number;
-  column: string;
-  orthogonal: boolean;
-  flipped: boolean;
+const DIMENSION = fields({
+  direction: position("D"),
+  ...alike(count, "high", "low", "blanks", "held_out", "held_out_areas"),
+  ...alike(boolean, "orthogonal", "flipped"),
   /** Whether so little is held out that no result could beat chance. */
-  too_few: boolean;
-  /** The position of the inversion that gave the direction. */
-  inversion: number;
-  /** One for each inversion. */
-  results: Result[];
-}
+  too_few: boolean,
+  /** The inversion that gave the direction. */
+  inversion: position("I"),
+  results: list(fields({ ...alike(number, "precision", "recall", "f1"), chance: boolean }), "I"),
+});
 
-export interface Counts
-  extends Record<"read" | "unreadable" | "copies" | "kept" | "unmatched_rows" | "duplicate_rows", number> {
-  matched: number | null;
-  areas: number | null;
-}
+const PHOTOS = fields({
+  ...alike(boolean, "synthetic", "walked"),
+  features: nullable(string),
+  counts: fields({
+    ...alike(count, "read", "unreadable", "copies", "kept", "unmatched_rows", "duplicate_rows"),
+    ...alike(nullable(count), "matched", "areas"),
+  }),
+  curation: nullable(fields({ keep: count, drop: count, accuracy: nullable(number) })),
+  baseline: number,
+  inversions: list(
+    fields({ name: string, origin: string, loss: SPREAD, pixels: SPREAD, outliers: count }),
+    "I",
+  ),
+  dimensions: list(DIMENSION),
+  shown: nullable(fields({ pictures: PICTURES, loss: list(list(number, "I")) })),
+});
 
-export interface Photos {
-  synthetic: boolean;
-  walked: boolean;
-  features: string | null;
-  counts: Counts;
-  curation: { keep: number; drop: number; accuracy: number | null } | null;
-  baseline: number;
-  inversions: Inversion[];
-  dimensions: Dimension[];
-  shown: { pictures: Pictures; loss: number[][] } | null;
-}
+export type Spread = Checked<typeof SPREAD>;
+export type Dimension = Checked<typeof DIMENSION>;
+export type Photos = Checked<typeof PHOTOS>;
+
+export const loadPhotos = (study: Study) => study.record(study.photos ?? "", PHOTOS);
 
 /** The test of the codes that gave the direction. */
 export const ownResult = ({ results, inversion }: Dimension) => results[inversion];

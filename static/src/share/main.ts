@@ -1,69 +1,48 @@
-// The Share card: the view on show as an article's figure, an embedded frame, a file or a command.
+// The Share card: the view on show as a link, an article's figure, an embedded frame, a file or a command.
 
-import type { Detail } from "../data/bundle";
 import { loadColumn } from "../data/records";
+import { loadDetail } from "../data/study";
 import { readPalette } from "../draw/palette";
-import { provide } from "../pages/parts";
+import { provide, type Share } from "../pages/parts";
+import type { Context } from "../state/context";
 import { writeFragment } from "../state/fragment";
-import { sceneLoader, sceneMaker } from "../state/scene";
 import { button, checkbox, menu } from "../ui/controls";
 import { type Child, el, fill, setText } from "../ui/dom";
-import { download } from "../ui/download";
-import { VIEWS } from "../views";
-import type { Context } from "../views/view";
+import { download, fileName } from "../ui/download";
+import { counted } from "../ui/words";
+import { offeredViews } from "../views";
+import { sceneLoader, sceneMaker } from "../views/scene";
 import { type Exportable, exportables, SHARPNESS } from "./plots";
-import { embedCode, figureBlock, figureCommand } from "./snippets";
+import { embedCode, figureBlock, figureCommand, fullAddress } from "./snippets";
 import { toPng } from "./svg";
 import { selectionTable, summaryTable } from "./tables";
 
 const USUAL = ["regression", "attributes", "images"];
 
+/** Makes a button whose work ends in a word to the reader. */
+type Action = (label: string, work: () => Promise<string>) => HTMLElement;
+
 const row = (...children: Child[]) => el("div.choices", {}, ...children);
 
-/** The page's state, with what it leaves to a default made plain for the command. */
-function spelledOut(fragment: string): string {
-  const parts = new URLSearchParams(fragment.slice(1));
-  const shown = document.querySelector<HTMLElement>(
-    "main :is(.stage [data-walk], [data-walk][aria-pressed=true])",
-  )?.dataset.walk;
-  if (shown && !parts.has("walk")) parts.set("walk", shown);
-  const sides = [...document.querySelectorAll("main [data-side] h2")].map((side) => side.textContent ?? "");
-  const other = sides[parts.has("compare.right") ? 0 : 1];
-  if (other) parts.set("compare.with", other);
-  return `#${parts.toString().replaceAll("%2C", ",")}`;
+async function copy(field: HTMLTextAreaElement, text = field.value): Promise<string> {
+  field.value = text;
+  field.select();
+  try {
+    await navigator.clipboard.writeText(text);
+    return "Copied.";
+  } catch {
+    return "This browser does not let the page copy. The text is selected: copy it yourself.";
+  }
 }
 
-function share(host: HTMLElement, _tools: HTMLElement, context: Context): void {
-  const { study, store } = context;
-  const { state } = store;
+function save(content: BlobPart[], name: string, type?: string): string {
+  download(new Blob(content, { type }), name);
+  return `Saved ${name}.`;
+}
+
+function asText({ study, store: { state } }: Context, action: Action): Child[] {
   const fragment = writeFragment(study, state);
-  const status = el("p.aside", { role: "status" });
-  const action = (label: string, work: () => Promise<string>) =>
-    button(label, async () => {
-      host.ariaBusy = "true";
-      setText(status, await work().catch((error) => error.message));
-      host.ariaBusy = "false";
-    });
-
-  function copier(label: string, field: HTMLTextAreaElement, text: () => string) {
-    return action(label, async () => {
-      field.value = text();
-      field.select();
-      try {
-        await navigator.clipboard.writeText(field.value);
-        return "Copied.";
-      } catch {
-        return "This browser does not let the page copy. The text is selected: copy it yourself.";
-      }
-    });
-  }
-  const saver = (label: string, name: string, content: () => Promise<Blob>) =>
-    action(label, async () => {
-      download(await content(), name);
-      return `Saved ${name}.`;
-    });
-
-  const offered = state.page ? [] : VIEWS.filter((view) => view.applies?.(study) ?? true);
+  const offered = state.page ? [] : offeredViews(study);
   const views = new Set(USUAL.filter((name) => offered.some((view) => view.name === name)));
   const ordered = () => [...views].sort((a, b) => Number(a === "images") - Number(b === "images"));
   const snippet = el(
@@ -79,64 +58,89 @@ function share(host: HTMLElement, _tools: HTMLElement, context: Context): void {
     tick.show(views.has(name));
     return tick.element;
   });
+  return [
+    el("h3", {}, "As a link, in an article, or on another site"),
+    ticks.length > 0 && row(...ticks),
+    snippet,
+    row(
+      action("Copy link", () => copy(snippet, fullAddress(fragment))),
+      action("Copy as figure", () => copy(snippet, figureBlock(fragment, ordered()))),
+      action("Copy as iframe", () => copy(snippet, embedCode(fragment, ordered(), study.title))),
+    ),
+  ];
+}
 
+function asFiles(context: Context, action: Action): Child[] {
+  const { study, store } = context;
   const plots = exportables(context);
   let plot = plots[0];
   const options = plots.map((each): [Exportable, string] => [each, each.title]);
   const choice = menu("Plot", options, (chosen) => {
     plot = chosen;
   });
-
-  async function selection(): Promise<Blob> {
-    const scene = sceneMaker(study)(state, await sceneLoader(study)(state), readPalette(host));
-    const { columns } = await study.record<Detail>(scene.walks.direction.detail);
-    const slopes = await loadColumn<Float32Array>(study.root, columns.slope);
-    return new Blob(selectionTable(study, scene, slopes), { type: "text/csv" });
+  async function svg() {
+    const { title, text } = await plot.draw();
+    return save([text], fileName(title, "svg"), "image/svg+xml");
   }
-
-  const link = spelledOut(fragment);
-  const commands =
-    state.page === "photos"
-      ? ["dimensions", "images"].map((matrix) => figureCommand(`${link}&photos.matrix=${matrix}`, matrix))
-      : [figureCommand(link, "figure")];
-  const command = el(
-    "textarea",
-    { readonly: true, rows: 2 * commands.length, "aria-label": "Command" },
-    commands.join("\n"),
-  );
-  // A direction from the Compass is not in the study, and walks made elsewhere have no generator here.
-  const rendered = !study.supplied && state.page !== "compass";
-  fill(
-    host,
-    el("h2", {}, "Share this view"),
-    el("h3", {}, "In an article, or on another site"),
-    ticks.length > 0 && row(...ticks),
-    snippet,
-    row(
-      copier("Copy as figure", snippet, () => figureBlock(fragment, ordered())),
-      copier("Copy as iframe", snippet, () => embedCode(fragment, ordered(), study.title)),
-    ),
+  async function png() {
+    const drawing = await plot.draw();
+    return save([await toPng(drawing, SHARPNESS)], fileName(drawing.title, "png"), "image/png");
+  }
+  async function csv() {
+    const state = store.shown;
+    const scene = sceneMaker(study)(state, await sceneLoader(study)(state), readPalette(document.body));
+    const { direction } = scene.walks;
+    const slopes = await loadColumn((await loadDetail(study, direction)).columns.slope);
+    return save(selectionTable(study, scene, slopes), fileName(`${direction.name} fits`, "csv"), "text/csv");
+  }
+  return [
     el("h3", {}, "For a paper"),
-    plots.length > 0 &&
-      row(
-        choice.element,
-        saver(
-          "Save SVG",
-          "plot.svg",
-          async () => new Blob([(await plot.draw()).text], { type: "image/svg+xml" }),
-        ),
-        saver("Save PNG", "plot.png", async () => toPng(await plot.draw(), SHARPNESS)),
-      ),
+    plots.length > 0 && row(choice.element, action("Save SVG", svg), action("Save PNG", png)),
     row(
-      saver("Summary as LaTeX", "summary.tex", async () => new Blob([summaryTable(study)])),
-      saver("Selection as CSV", "selection.csv", selection),
+      action("Summary as LaTeX", async () => save([summaryTable(study)], "summary.tex")),
+      action("Selection as CSV", csv),
     ),
-    rendered && el("h3", {}, "Frames at full resolution"),
-    rendered && el("p", {}, "Run this in the study’s folder. A name that ends in .webp gives an animation."),
-    rendered && command,
-    rendered && row(copier("Copy command", command, () => command.value)),
-    status,
-  );
+  ];
 }
 
-provide({ share });
+function asCommand({ study, store }: Context, action: Action): Child[] {
+  const state = store.shown;
+  // A direction from the Compass is not in the study, and walks made elsewhere have no generator here.
+  if (study.supplied || state.page === "compass") return [];
+  const items = document.querySelector("main .gallery")?.querySelectorAll<HTMLElement>("[data-walk]") ?? [];
+  const listed = [...items].map(({ dataset }) => study.ids.indexOf(Number(dataset.walk)));
+  const command = el("textarea", { readonly: true, rows: 4, "aria-label": "Command" });
+  function write(gallery: boolean) {
+    const link = writeFragment(study, gallery ? { ...state, walk: listed[0], pins: listed.slice(1) } : state);
+    command.value =
+      state.page === "photos"
+        ? ["dimensions", "images"]
+            .map((matrix) => figureCommand(`${link}&photos.matrix=${matrix}`, matrix))
+            .join("\n")
+        : figureCommand(link, "figure");
+  }
+  write(false);
+  return [
+    el("h3", {}, "Frames at full resolution"),
+    el("p", {}, "Run this in the study’s folder. A name that ends in .webp gives an animation."),
+    command,
+    row(
+      action("Copy command", () => copy(command)),
+      listed.length > 1 &&
+        state.page !== "code" &&
+        checkbox(`Of the ${counted(listed.length, "walk")} in the gallery`, write).element,
+    ),
+  ];
+}
+
+provide<Share>((host, context) => {
+  const status = el("p.aside", { role: "status" });
+  const action: Action = (label, work) =>
+    button(label, async () => {
+      host.ariaBusy = "true";
+      setText(status, await work().catch((error) => error.message));
+      host.ariaBusy = "false";
+    });
+  const sections = [asText, asFiles, asCommand].flatMap((section) => section(context, action));
+  fill(host, el("h2", {}, "Share this view"), ...sections, status);
+});

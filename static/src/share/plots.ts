@@ -2,19 +2,19 @@
 
 import { readPalette } from "../draw/palette";
 import { fixPixelRatio } from "../draw/raster";
-import { mountViews } from "../explorer";
-import { sceneLoader, sceneMaker } from "../state/scene";
+import type { Context } from "../state/context";
 import { Store } from "../state/store";
 import { el, setText, setVariables } from "../ui/dom";
 import { VIEWS } from "../views";
-import { ROW } from "../views/attributes/plots";
-import type { Context, View } from "../views/view";
+import { mountViews } from "../views/explorer";
+import { sceneLoader, sceneMaker } from "../views/scene";
+import type { View } from "../views/view";
 import { type Drawing, toSvg } from "./svg";
 
 /** Pixels to a CSS pixel in what is exported. */
 export const SHARPNESS = 4;
-const MOST_ROWS = 60;
-const CHARTS = ".plot, .heatmap, .matrix, .bars, .tree";
+const HEIGHT = 420;
+const CHARTS = ".plot, .heatmap, .table, .bars, .tree";
 
 export interface Exportable {
   title: string;
@@ -22,29 +22,30 @@ export interface Exportable {
 }
 
 /** Draws a view again out of sight: sharper than a screen, on white, and with its rows unscrolled. */
-async function redrawn({ study, store }: Context, view: View): Promise<Drawing> {
+async function redrawn(context: Context, view: View): Promise<Drawing> {
+  const { study, store } = context;
   const state = { ...store.state, hovered: null, pointed: null };
   const loaded = await sceneLoader(study)(state);
   const host = el("div.offstage", { inert: true });
   host.classList.toggle("light", matchMedia("(prefers-color-scheme: dark)").matches);
-  const rows = Math.min(MOST_ROWS, study.names.length);
-  setVariables(host, {
-    tall: `${view.name === "attributes" ? rows * ROW + 90 : view.name === "distances" ? 240 : 420}px`,
-  });
+  setVariables(host, { tall: `${view.exportedHeight?.(study) ?? HEIGHT}px` });
   const mounted = new AbortController();
   document.body.append(host);
   try {
     fixPixelRatio(SHARPNESS);
     const draw = mountViews(
       host,
-      { study, store: new Store(state), signal: mounted.signal },
+      { ...context, store: new Store(state), signal: mounted.signal },
       [view],
       () => {},
     );
     const scene = sceneMaker(study)(state, loaded, readPalette(host));
     draw(scene);
     const title = `${view.title}: ${scene.walks.direction.name}`;
-    setText(host.querySelector("h3") as Element, title);
+    const cut = [...host.querySelectorAll(".scroller")].some(
+      (each) => each.scrollHeight > each.clientHeight + 1,
+    );
+    setText(host.querySelector("h3") as Element, cut ? `${title} (not all rows)` : title);
     // A caption is kept only as a key to the colours. The others say what to click.
     host.querySelector(".caption:not(:has(.key))")?.replaceChildren();
     return toSvg(host, title);

@@ -8,9 +8,12 @@ const page = () => setting("page") ?? "index.html";
 export const figureBlock = (fragment: string, views: string[]) =>
   [["```figure", ...views].join(" "), page() + fragment, "Write the caption here.", "```\n"].join("\n");
 
+/** Where the site is published if its author said, since a file's address is of no use to anyone else. */
+export const fullAddress = (fragment: string) =>
+  new URL(address(page() + fragment), setting("url") ?? location.href).href;
+
 export function embedCode(fragment: string, views: string[], title: string): string {
-  const link = `${page()}${fragment}&embed=${views.join()}`;
-  const src = new URL(address(link), setting("url") ?? location.href).href;
+  const src = fullAddress(`${fragment}&embed=${views.join()}`);
   // Made where it cannot load, and written out by the browser, which escapes the title.
   const frame = el("template").content.ownerDocument.createElement("iframe");
   const attributes = {

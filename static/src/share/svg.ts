@@ -85,6 +85,7 @@ function trace(element: Element, clips: Element[]): Element[] {
 }
 
 export interface Drawing {
+  title: string;
   text: string;
   width: number;
   height: number;
@@ -109,7 +110,12 @@ export function toSvg(element: Element, title: string): Drawing {
   );
   // Added as text, because the page's content policy refuses a style element.
   const font = `<style>@font-face{font-family:"Source Sans 3";font-weight:200 900;src:url(${typeface})}</style>`;
-  return { text: new XMLSerializer().serializeToString(svg).replace(/<\/svg>$/, `${font}$&`), width, height };
+  return {
+    title,
+    text: new XMLSerializer().serializeToString(svg).replace(/<\/svg>$/, `${font}$&`),
+    width,
+    height,
+  };
 }
 
 /** The largest canvas that phones allow. */

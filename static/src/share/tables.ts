@@ -2,8 +2,9 @@
 
 import type { Estimate } from "../data/bundle";
 import type { Study } from "../data/study";
-import type { Scene } from "../state/scene";
-import { attributeName, fixed, signed } from "../ui/words";
+import { FIGURES, type Figure, hasIntervals } from "../ui/figures";
+import { attributeName, fixed } from "../ui/words";
+import type { Scene } from "../views/scene";
 
 const COMMANDS: Record<string, string> = {
   "\\": "textbackslash",
@@ -18,27 +19,24 @@ const COMMANDS: Record<string, string> = {
 const latex = (text: string) =>
   `{${text.replace(/\s+/g, " ").replace(/[\\~^<>|&%$#_{}]/g, (sign) => (COMMANDS[sign] ? `\\${COMMANDS[sign]}{}` : `\\${sign}`))}}`;
 
-function estimate({ value, low, high }: Estimate, write: (value: number) => string): string {
+function estimate(study: Study, { value, low, high }: Estimate, { key, write }: Figure): string {
   if (!Number.isFinite(value)) return "--";
-  const [middle, from, to] = [value, low, high].map((each) => write(each).replace("−", "-").replace("–", ""));
-  return `$${middle}$ {\\scriptsize $[${from}, ${to}]$}`;
+  // A share is written as a fraction, since % begins a comment.
+  const [middle, from, to] = [value, low, high].map((each) =>
+    (key === "informativeness" ? fixed(each) : write(each)).replace("−", "-").replace("–", ""),
+  );
+  return hasIntervals(study) ? `$${middle}$ {\\scriptsize $[${from}, ${to}]$}` : `$${middle}$`;
 }
 
 export function summaryTable(study: Study): string {
-  const oneDigit = (value: number) => fixed(value, 1);
-  const rows = study.directions.map(({ name, subject, summary }) =>
-    subject === null
-      ? [latex(name), ...Array(5).fill("--")]
-      : [
-          latex(name),
-          latex(attributeName(study, subject)),
-          estimate(summary.target_effect, signed),
-          estimate(summary.attributes_moved, oneDigit),
-          estimate(summary.consistency, fixed),
-          estimate(summary.informativeness, fixed),
-        ],
-  );
-  const head = ["Direction", "Subject", "Strength", "Attributes moved", "Consistency", "Informativeness"];
+  const mixed = new Set(study.directions.map(({ unit }) => unit)).size > 1;
+  const rows = study.directions.map(({ name, unit, subject, summary }) => [
+    latex(name) + (mixed && unit === "raw" ? "$^\\dagger$" : ""),
+    subject === null ? "--" : latex(attributeName(study, subject)),
+    ...FIGURES.map((figure) => (subject === null ? "--" : estimate(study, summary[figure.key], figure))),
+  ]);
+  const head = ["Direction", "Subject", ...FIGURES.map(({ title }) => title)];
+  const note = "\\multicolumn{6}{l}{\\scriptsize $^\\dagger$Strength is per code unit, not per $\\sigma$.}";
   const line = (cells: string[]) => `${cells.join(" & ")} \\\\`;
   return [
     `% Needs \\usepackage{booktabs}. Intervals are 95%, over ${study.walks.count} walks.`,
@@ -48,6 +46,7 @@ export function summaryTable(study: Study): string {
     "\\midrule",
     ...rows.map(line),
     "\\bottomrule",
+    ...(mixed ? [line([note])] : []),
     "\\end{tabular}\n",
   ].join("\n");
 }

@@ -2,33 +2,65 @@
 
 import type { Condition } from "../data/bundle";
 import type { Study } from "../data/study";
-import { type Box, INITIAL, MAX_ZOOM, SORTS, type State, type Zoom } from "./state";
+import { memo } from "../memo";
+import type { Ignore } from "./context";
+import { type Box, INITIAL, isBlank, MAX_PINS, MAX_ZOOM, SORTS, type State, type Zoom } from "./state";
 
-/** `read` gives undefined for text that it cannot use, and the field then keeps its initial value. */
 export interface Codec<T> {
-  read(text: string): T | undefined;
+  /**
+   * Gives undefined for text that it cannot use, and the field then keeps its initial value. It calls `skipped`
+   * if it uses only some of the text.
+   */
+  read(text: string, skipped: () => void): T | undefined;
   write(value: NonNullable<T>): string;
 }
 
-const MAX_PINS = 100;
+/** Several times the longest that a page writes. */
+const LONGEST_LINK = 100_000;
+export const LONGEST_TEXT = 200;
+const MOST_CONDITIONS = 20;
 
-export const text: Codec<string> = { read: String, write: String };
-export const flag: Codec<boolean> = { read: (value) => value === "1", write: () => "1" };
+export const text: Codec<string> = {
+  read: (value) => (value.length <= LONGEST_TEXT ? value : undefined),
+  write: String,
+};
+export const flag: Codec<boolean> = {
+  read: (value) => (value === "1" || value === "0" ? value === "1" : undefined),
+  write: () => "1",
+};
 
 export function oneOf<T extends string>(options: readonly T[]): Codec<T> {
   return { read: (value) => options.find((option) => option === value), write: String };
 }
 
-const found = (position: number) => (position < 0 ? undefined : position);
-
 export function named(names: string[]): Codec<number> {
-  return { read: (value) => found(names.indexOf(value)), write: (position) => names[position] };
+  const positions = new Map(names.map((name, position) => [name, position]));
+  return { read: (value) => positions.get(value), write: (position) => names[position] };
 }
 
-export const numbers = (value: string) =>
-  value.split(",").map((part) => (part.trim() ? Number(part) : Number.NaN));
+/** A walk or an image by its seed or row. */
+export const byId = (ids: ArrayLike<number>): Codec<number> => ({
+  read(value) {
+    const position = /^\d{1,10}$/.test(value) ? Array.prototype.indexOf.call(ids, Number(value)) : -1;
+    return position < 0 ? undefined : position;
+  },
+  write: (position) => String(ids[position]),
+});
 
-export const box: Codec<Box> = {
+/** At `most` so many items, between commas. */
+export const listOf = <T>(item: Codec<T>, most: number): Codec<T[]> => ({
+  read(value, skipped) {
+    const parts = value.split(",").filter(Boolean);
+    const items = parts.slice(0, most).flatMap((part) => item.read(part, skipped) ?? []);
+    if (items.length < parts.length) skipped();
+    return items;
+  },
+  write: (items) => items.map((each) => item.write(each as NonNullable<T>)).join(),
+});
+
+const numbers = (value: string) => value.split(",").map((part) => (part.trim() ? Number(part) : Number.NaN));
+
+const box: Codec<Box> = {
   read(value) {
     const [x0, y0, x1, y1, ...rest] = numbers(value);
     return x0 <= x1 && y0 <= y1 && !rest.length ? [x0, y0, x1, y1] : undefined;
@@ -39,7 +71,9 @@ export const box: Codec<Box> = {
 export const zoom: Codec<Zoom> = {
   read(value) {
     const [scale, x, y] = numbers(value);
-    return scale >= 1 && scale <= MAX_ZOOM && Number.isFinite(x + y) ? [scale, x, y] : undefined;
+    return scale >= 1 && scale <= MAX_ZOOM && Number.isFinite(Math.fround(Math.hypot(x, y)))
+      ? [scale, x, y]
+      : undefined;
   },
   write: String,
 };
@@ -49,11 +83,13 @@ function conditions(names: string[]): Codec<readonly Condition[]> {
   const escaped = names.map((name) => name.replace(/[%;]/g, encodeURIComponent));
   return {
     read(value) {
-      const all = value.split(";").map((part) => {
-        const [, name, sign, threshold = ""] = part.match(/^(.*)([<>])(.*)$/s) ?? [];
-        return { attribute: escaped.indexOf(name), above: sign === ">", threshold: numbers(threshold)[0] };
+      const parts = value.split(";");
+      if (parts.length > MOST_CONDITIONS) return undefined;
+      const all = parts.map((part) => {
+        const [, name, sign, threshold = ""] = part.match(/^(.*)([<>])(.+)$/s) ?? [];
+        return { attribute: escaped.indexOf(name), above: sign === ">", threshold: Number(threshold) };
       });
-      return all.every(({ attribute, threshold }) => attribute >= 0 && !Number.isNaN(threshold))
+      return all.every(({ attribute, threshold }) => attribute >= 0 && Number.isFinite(threshold))
         ? all
         : undefined;
     },
@@ -62,17 +98,10 @@ function conditions(names: string[]): Codec<readonly Condition[]> {
   };
 }
 
-function codecs(study: Study): {
-  [Key in Exclude<keyof State, "hovered" | "pointed" | "own">]: Codec<State[Key]>;
-} {
-  const walks: Codec<readonly number[]> = {
-    read: (value) =>
-      [...new Set(numbers(value))]
-        .slice(0, MAX_PINS)
-        .map((id) => study.ids.indexOf(id))
-        .filter((walk) => walk >= 0),
-    write: (list) => list.map((walk) => study.ids[walk]).join(),
-  };
+type Codecs = { [Key in Exclude<keyof State, "named" | "hovered" | "pointed" | "own">]: Codec<State[Key]> };
+
+function codecs(study: Study): Codecs {
+  const walk = byId(study.ids);
   const distance = named(study.distances.map(({ name }) => `distance:${name}`));
   return {
     page: text,
@@ -84,12 +113,13 @@ function codecs(study: Study): {
     when: conditions(study.names),
     zoom,
     held: named(study.names),
-    walk: { read: (value) => walks.read(value)?.[0], write: (walk) => walks.write([walk]) },
-    pins: walks,
+    walk,
+    pins: listOf(walk, MAX_PINS),
     sort: oneOf(SORTS),
     find: text,
     order: {
-      read: (value) => oneOf(["highest", "lowest"] as const).read(value) ?? distance.read(value),
+      read: (...given) =>
+        oneOf(["code", "highest", "lowest"] as const).read(...given) ?? distance.read(...given),
       write: (order) => (typeof order === "number" ? distance.write(order) : order),
     },
     class: named(study.walks.classes),
@@ -97,25 +127,40 @@ function codecs(study: Study): {
   };
 }
 
-const fields = (study: Study) => Object.entries(codecs(study)) as [keyof State, Codec<unknown>][];
+const fieldsOf = memo((study: Study) => new Map(Object.entries(codecs(study)) as [string, Codec<unknown>][]));
 
-export function readFragment(study: Study, fragment: string): State {
-  const given = new URLSearchParams(fragment.replace(/^#/, ""));
-  const state: Record<keyof State, unknown> = { ...INITIAL };
-  for (const [key, codec] of fields(study)) {
-    const value = given.get(key);
-    if (value !== null) state[key] = codec.read(value) ?? INITIAL[key];
+/** What `codec` makes of one part of a link. Whatever it cannot use goes to `ignore`. */
+export function readPart<T>(codec: Codec<T>, key: string, text: string, ignore: Ignore): T | undefined {
+  const value = codec.read(text, () => ignore(key, text));
+  if (value === undefined) ignore(key, text);
+  return value;
+}
+
+/** `pages` names those that the study offers. The first is the one that a link need not name. */
+export function readFragment(study: Study, pages: string[], fragment: string, ignore: Ignore): State {
+  if (fragment.length > LONGEST_LINK) {
+    ignore(`a link of more than ${LONGEST_LINK.toLocaleString("en")} characters`, "");
+    return INITIAL;
   }
-  state.own = Object.fromEntries([...given].filter(([key]) => key.includes(".")));
-  return state as State;
+  const own: Record<string, string> = {};
+  const chosen: Record<string, unknown> = {};
+  for (const [key, value] of new URLSearchParams(fragment.replace(/^#/, ""))) {
+    const codec = key === "page" ? oneOf(pages) : fieldsOf(study).get(key);
+    if (codec && value) chosen[key] = readPart(codec, key, value, ignore) ?? INITIAL[key as keyof State];
+    else if (key.includes(".") && pages.includes(key.split(".")[0])) own[key] = value;
+    else if (!codec && key !== "embed" && key + value) ignore(key, value);
+  }
+  if (chosen.page === pages[0]) chosen.page = null;
+  return { ...INITIAL, ...chosen, named: "direction" in chosen, own };
 }
 
 export function writeFragment(study: Study, state: State): string {
   const parts = new URLSearchParams();
-  for (const [key, codec] of fields(study)) {
+  // Another direction may come first after a rebuild, so it is named unless the page is to choose one.
+  const naming = !state.page || !isBlank(state);
+  for (const [key, codec] of fieldsOf(study) as Map<keyof State, Codec<unknown>>) {
     const value = state[key];
-    // The direction is always named, because another one may come first after a rebuild.
-    if (value === null || (value === INITIAL[key] && key !== "direction")) continue;
+    if (value === null || (value === INITIAL[key] && !(key === "direction" && naming))) continue;
     const written = codec.write(value);
     if (written) parts.set(key, written);
   }

@@ -1,15 +1,24 @@
 import type { Study } from "../data/study";
-import { readFragment, writeFragment } from "./fragment";
-import type { State } from "./state";
+import { writeFragment } from "./fragment";
+import { type State, selects } from "./state";
 import { Store } from "./store";
 
 // Safari allows 100 history writes in 30 seconds, far fewer than a drag would make.
 const PAUSE_MS = 350;
 const CONTINUOUS = ["fits", "region", "zoom", "own"] as const;
 
+/** How far down the reader was when they left this entry of the history. */
+export const scrollLeftAt = (): number => history.state?.scroll ?? 0;
+
+/** Whether Back should undo a change. A selection takes care to make, and one stray click clears it. */
+const isStep = (state: State, previous: State) =>
+  state.direction !== previous.direction ||
+  state.page !== previous.page ||
+  (selects(previous) && !selects(state));
+
 /** A store that starts from the URL's fragment and stays in step with it, both ways. */
-export function storeInLocation(study: Study, signal: AbortSignal): Store {
-  const store = new Store(readFragment(study, location.hash));
+export function storeInLocation(study: Study, read: (fragment: string) => State, signal: AbortSignal): Store {
+  const store = new Store(read(location.hash));
   let written = writeFragment(study, store.state);
   let timer: number | undefined;
 
@@ -24,8 +33,9 @@ export function storeInLocation(study: Study, signal: AbortSignal): Store {
 
   store.watch((state, previous) => {
     if (writeFragment(study, state) === written) return;
-    if (state.direction !== previous.direction || state.page !== previous.page) {
+    if (isStep(state, previous)) {
       write("replaceState", previous);
+      history.replaceState({ scroll: scrollY }, "");
       write("pushState", state);
     } else if (CONTINUOUS.some((key) => state[key] && state[key] !== previous[key])) {
       timer ??= setTimeout(flush, PAUSE_MS);
@@ -39,7 +49,7 @@ export function storeInLocation(study: Study, signal: AbortSignal): Store {
   addEventListener(
     "hashchange",
     () => {
-      const state = readFragment(study, location.hash);
+      const state = read(location.hash);
       written = writeFragment(study, state);
       store.set(state);
     },

@@ -1,44 +1,53 @@
-import type { Codec } from "./fragment";
+import { changes } from "../memo";
+import type { Context } from "./context";
+import { type Codec, readPart } from "./fragment";
 import type { State } from "./state";
-import type { Store } from "./store";
 
 export interface Own<T> {
   /** A field whose text has not changed keeps its value, so it can be compared by identity. */
   get(): T;
-  set(changes: Partial<T>): void;
+  set(edits: Partial<T>): void;
   /** The same as a change to the store, so that it can be made together with others. */
-  change(changes: Partial<T>): Partial<State>;
+  change(edits: Partial<T>): Partial<State>;
 }
 
 /** A page's own state, kept in the store and so in the URL, under keys of the form `page.key`. */
 export function ownState<T extends object>(
-  store: Store,
+  { store, ignore }: Context,
   page: string,
   initial: T,
   codecs: { [Key in keyof T]: Codec<T[Key]> },
 ): Own<T> {
   const keys = Object.keys(initial) as (keyof T & string)[];
   const texts = new Map<keyof T, string | undefined>();
+  const changed = changes();
   let values = initial;
   const self: Own<T> = {
     get() {
+      if (!changed(store.state.own)) return values;
+      for (const [key, text] of Object.entries(store.state.own)) {
+        if (key.startsWith(`${page}.`) && !keys.some((each) => key === `${page}.${each}`)) ignore(key, text);
+      }
       for (const key of keys) {
         const text: string | undefined = store.state.own[`${page}.${key}`];
         if (text === texts.get(key)) continue;
         texts.set(key, text);
         values = {
           ...values,
-          [key]: text === undefined ? initial[key] : (codecs[key].read(text) ?? initial[key]),
+          [key]:
+            text === undefined
+              ? initial[key]
+              : (readPart(codecs[key], `${page}.${key}`, text, ignore) ?? initial[key]),
         };
       }
       return values;
     },
-    set: (changes) => store.set(self.change(changes)),
-    change(changes) {
+    set: (edits) => store.set(self.change(edits)),
+    change(edits) {
       const before = store.state.own;
       const own = { ...before };
-      for (const key of keys.filter((each) => each in changes)) {
-        const value = changes[key];
+      for (const key of keys.filter((each) => each in edits)) {
+        const value = edits[key];
         if (value === null || value === undefined || value === initial[key]) delete own[`${page}.${key}`];
         else own[`${page}.${key}`] = codecs[key].write(value as NonNullable<T[typeof key]>);
       }

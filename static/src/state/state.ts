@@ -8,12 +8,15 @@ export type Box = readonly [x0: number, y0: number, x1: number, y1: number];
 export type Zoom = readonly [scale: number, x: number, y: number];
 
 export const MAX_ZOOM = 200;
+export const MAX_PINS = 100;
 export const SORTS = ["r2", "effect", "name"] as const;
 
 /** Everything a reader can change. Directions, attributes, walks and classes are positions in the study. */
 export interface State {
   page: string | null;
   direction: number;
+  /** Whether the link or the reader named that direction. Until then a page may open on another. */
+  named: boolean;
   measure: Measure;
   /** The brush on the regression plot. */
   fits: Box | null;
@@ -45,6 +48,7 @@ export interface State {
 export const INITIAL: State = {
   page: null,
   direction: 0,
+  named: false,
   measure: "effect",
   fits: null,
   only: false,
@@ -68,9 +72,18 @@ export const UNSELECTED: Partial<State> = { fits: null, region: null, when: INIT
 
 export const selects = ({ fits, region, when }: State) => Boolean(fits || region || when.length);
 
+/** Whether nothing has been chosen, except perhaps a page. */
+export function isBlank({ page, hovered, pointed, own, ...chosen }: State): boolean {
+  // Each part has its own copy of this module, and so its own empty lists.
+  const untouched = ([key, value]: [string, unknown]) =>
+    Array.isArray(value) ? !value.length : value === INITIAL[key as keyof State];
+  return !Object.keys(own).length && Object.entries(chosen).every(untouched);
+}
+
 /** Each direction has its own projection, so what was set there goes; the rest stays, for comparison. */
 export const toDirection = (direction: number): Partial<State> => ({
   direction,
+  named: true,
   region: null,
   zoom: null,
   hovered: null,
@@ -84,7 +97,7 @@ export const toggleHeld = ({ held }: State, attribute: number): Partial<State> =
 });
 
 export const togglePin = ({ pins }: State, walk: number): Partial<State> => ({
-  pins: pins.includes(walk) ? pins.filter((pin) => pin !== walk) : [...pins, walk],
+  pins: pins.includes(walk) ? pins.filter((pin) => pin !== walk) : [...pins, walk].slice(-MAX_PINS),
 });
 
 /** Rounds as the state is set, not as it is written, so that a short link selects exactly the same walks. */

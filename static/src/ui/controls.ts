@@ -1,7 +1,12 @@
+import { LONGEST_TEXT } from "../state/fragment";
 import { type Child, el } from "./dom";
 
 export const button = (label: Child, click: () => void, name?: string) =>
   el("button", { type: "button", click, "aria-label": name, title: name }, label);
+
+/** A button that looks like a link. */
+export const link = (label: Child, click: () => void, title?: string) =>
+  el("button.link", { type: "button", click, title }, label);
 
 export interface Control<T> {
   element: HTMLElement;
@@ -42,6 +47,20 @@ export function checkbox(label: Child, choose: (checked: boolean) => void): Cont
     },
   };
 }
+
+export function search(label: string, change: (text: string) => void, placeholder = label): Control<string> {
+  const about = { type: "search", maxlength: LONGEST_TEXT, placeholder, "aria-label": label };
+  const input = el("input", { ...about, input: () => change(input.value) });
+  return {
+    element: input,
+    show(text) {
+      if (input.value !== text) input.value = text;
+    },
+  };
+}
+
+/** A list with fewer items than this is read at a glance, and gets no search. */
+export const SEARCH_FROM = 13;
 
 export function setPressed(element: Element, pressed: boolean): void {
   if (element.getAttribute("aria-pressed") !== String(pressed))

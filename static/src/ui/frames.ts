@@ -12,7 +12,6 @@ type Loading = "eager" | "lazy";
  * sheet, so the browser frees the others; and no canvas is tainted under file://.
  */
 export function picture(
-  study: Study,
   pictures: Pictures,
   walk: number,
   j: number,
@@ -32,7 +31,7 @@ export function picture(
       loading,
       draggable: "false",
       error,
-      src: address(study.root + sheet),
+      src: address(sheet),
     }),
   );
   setVariables(holder, { columns, column: cell % columns, row: Math.floor(cell / columns), width, height });
@@ -48,7 +47,7 @@ function frame(
 ): HTMLElement {
   if (!pictures) return el("span.frame");
   const alt = `${walkName(study, walk)} at step ${stepName(direction, pictures.steps[j])}`;
-  return picture(study, pictures, walk, j, alt, loading);
+  return picture(pictures, walk, j, alt, loading);
 }
 
 /** A walk's pictures: all, or at `most` so many, spread evenly from the first to the last. */

@@ -56,9 +56,9 @@ export const walkName = (study: Study, walk: number) =>
 
 export const stepUnit = ({ unit }: Direction) => (unit === "sigma" ? "σ" : "code unit");
 export const stepAxis = ({ unit }: Direction) => `step t (${unit === "sigma" ? "σ" : "code units"})`;
-const stepValue = (t: number) => signed(t).replace(/\.?0+$/, "");
-export const stepName = (direction: Direction, step: number) =>
-  `${stepValue(direction.t[step])}${direction.unit === "sigma" && direction.t[step] ? "σ" : ""}`;
+export const stepText = (t: number, unit = "σ") => (t ? signed(t).replace(/\.?0+$/, "") + unit : "0");
+export const stepName = ({ t, unit }: Direction, step: number) =>
+  stepText(t[step], unit === "sigma" ? "σ" : "");
 
 export const effectUnit = (direction: Direction) => `s.d. per ${stepUnit(direction)}`;
 export const measureAxis = ({ measure, direction }: Walks) =>
@@ -77,3 +77,12 @@ export const measured = ({ measure }: Walks, value: number) =>
 export function listed<T>(items: T[]): (T | string)[] {
   return items.flatMap((item, i) => (i ? [i === items.length - 1 ? " and " : ", ", item] : [item]));
 }
+
+export const inWords = (names: string[]) => listed(names).join("");
+
+/** Whether a search finds a name. */
+export const matches = (name: string, find: string) =>
+  spaced(name).toLowerCase().includes(spaced(find).trim().toLowerCase());
+
+export const interval = (low: number, high: number, write: (value: number) => string = signed) =>
+  Number.isFinite(low + high) ? `${write(low)} to ${write(high)}` : "no interval";

@@ -1,6 +1,7 @@
 import type { Study } from "../data/study";
 import { rowOf } from "../data/walks";
 import { changes } from "../memo";
+import { bySize } from "../numbers";
 import { INITIAL } from "../state/state";
 import { button, disclosure, table } from "../ui/controls";
 import { el, fill, setText, whileLoading } from "../ui/dom";
@@ -25,13 +26,12 @@ function contrast(study: Study, starts: Float32Array) {
       if (sign) for (let k = 0; k < rows.length; k++) sums[k] += sign * rows[k][walk];
     }
     before = now;
-    return study.attributes
-      .map(({ sd }, attribute) => {
-        const gap =
-          sums[attribute] / walks.length - (totals[attribute] - sums[attribute]) / (count - walks.length);
-        return { attribute, gap: sd ? gap / sd : 0 };
-      })
-      .sort((a, b) => Math.abs(b.gap) - Math.abs(a.gap));
+    const gaps = study.attributes.map(({ sd }, attribute) => {
+      const gap =
+        sums[attribute] / walks.length - (totals[attribute] - sums[attribute]) / (count - walks.length);
+      return { attribute, gap: sd ? gap / sd : 0 };
+    });
+    return bySize(gaps, ({ gap }) => gap);
   };
 }
 

@@ -5,9 +5,9 @@ import { oneInk } from "../draw/palette";
 import { pixelRatio, Raster } from "../draw/raster";
 import { addRuler, rulerHolder } from "../draw/ruler";
 import { changes, memo } from "../memo";
-import type { Scene } from "../state/scene";
 import { el, fill, type Size, setVariables, sizeOf } from "../ui/dom";
 import { digitsFor, fixed, spaced, stepAxis } from "../ui/words";
+import type { Scene } from "./scene";
 import type { Panel, View } from "./view";
 
 /** One distance as lines on a scale from 0 that takes in both its greatest value and the typical one. */
@@ -67,7 +67,8 @@ function mountCurves({ study, body, redraw, signal }: Panel, p: number) {
 export const distances: View = {
   name: "distances",
   title: "Image change",
-  applies: (study) => study.distances.length > 0,
+  offered: (study) => study.distances.length > 0,
+  exportedHeight: () => 240,
   mount(panel) {
     panel.caption.append("Distance of each frame from its walk’s centre, from 0 upwards.");
     const draws = panel.study.distances.map((_, p) => mountCurves(panel, p));

@@ -1,3 +1,4 @@
+import type { Study } from "../data/study";
 import { apart } from "./apart";
 import { attributes } from "./attributes";
 import { distances } from "./distances";
@@ -8,3 +9,5 @@ import type { View } from "./view";
 
 /** Every view, in the order that the keyboard visits them. */
 export const VIEWS: View[] = [regression, projection, apart, images, attributes, distances];
+
+export const offeredViews = (study: Study) => VIEWS.filter((view) => view.offered?.(study) ?? true);

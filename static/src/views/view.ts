@@ -1,13 +1,6 @@
 import type { Study } from "../data/study";
-import type { Scene } from "../state/scene";
-import type { Store } from "../state/store";
-
-/** What a page or a view works on. `signal` aborts when it is taken off the page. */
-export interface Context {
-  study: Study;
-  store: Store;
-  signal: AbortSignal;
-}
+import type { Context } from "../state/context";
+import type { Scene } from "./scene";
 
 /** The empty parts of a view's panel, which it fills. */
 export interface Panel extends Context {
@@ -19,11 +12,13 @@ export interface Panel extends Context {
 }
 
 export interface View {
-  /** Its `data-view`, and its area in the stylesheet's grid. */
+  /** Its `data-view`, and its name in a figure. It gets a row of its own unless layout.css places it. */
   name: string;
   title: string;
   /** Whether a study has anything for it to show; by default, every study has. */
-  applies?(study: Study): boolean;
+  offered?(study: Study): boolean;
+  /** How tall it is drawn for a file, in CSS pixels, if not as tall as a plot usually is. */
+  exportedHeight?(study: Study): number;
   /** Fills the panel and gives the function that draws a frame, which should skip what has not changed. */
   mount(panel: Panel): (scene: Scene) => void;
 }

@@ -1,9 +1,9 @@
 // The Latent Compass (Schwettmann et al. 2020): define a direction by sorting images, then travel along it.
 
 import { changes } from "../../memo";
+import type { Context } from "../../state/context";
 import { el, fill, setText, whileLoading } from "../../ui/dom";
-import type { Context } from "../../views/view";
-import type { Live, Pool } from "../records";
+import { levelIn, loadLive, loadPool } from "../records";
 import { listSaved } from "../saved";
 import { type Bearing, calibrate, correlations, loadPoints, reopen } from "./bearing";
 import type { Compass, Place } from "./compass";
@@ -28,14 +28,15 @@ const ALIKE = "The two sides cannot be told apart at this level. Sort more image
 const NOT_LIVE =
   "This site does not include its generator, so it can rank the pool but cannot draw new images.";
 
-export async function mountCompass(host: HTMLElement, _: HTMLElement, { study, store, signal }: Context) {
-  const pool = await study.record<Pool>(study.compass ?? "");
+export async function mountCompass(host: HTMLElement, _: HTMLElement, context: Context) {
+  const { study, store, signal } = context;
+  const pool = await loadPool(study);
   const [scores, live] = await Promise.all([
     study.column<Uint8Array>(pool.scores),
-    study.live ? study.record<Live>(study.live) : null,
+    study.live ? loadLive(study) : null,
   ]);
   if (signal.aborted) return;
-  const own = compassState(store, pool);
+  const own = compassState(context, pool);
   const notice = el("p.notice", { role: "status" });
   let bearing: Bearing | null = null;
 
@@ -78,8 +79,7 @@ export async function mountCompass(host: HTMLElement, _: HTMLElement, { study, s
 
   async function find({ calibrated, saved, level }: CompassState): Promise<[Bearing | null, string]> {
     const opened = listSaved(pool).find(({ name }) => name === saved);
-    const wanted =
-      Object.values(pool.levels).find(({ space }) => space === opened?.space) ?? pool.levels[level];
+    const wanted = levelIn(pool, opened?.space) ?? pool.levels[level];
     // Loaded as soon as the level is chosen, so that calibrating does not wait for it.
     const points = await loadPoints(study, wanted ?? pool.levels.scene);
     if (!opened && (saved !== null || !calibrated || !hasBothSides(calibrated))) return [null, ""];

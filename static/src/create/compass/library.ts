@@ -2,7 +2,7 @@
 
 import { button } from "../../ui/controls";
 import { el, fill, setText } from "../../ui/dom";
-import { download as saveFile } from "../../ui/download";
+import { fileName, download as saveFile } from "../../ui/download";
 import { forget, fromText, LONGEST_NAME, listSaved, type Saved, save, toText } from "../saved";
 import type { Bearing } from "./bearing";
 import type { Compass, Section } from "./compass";
@@ -10,14 +10,6 @@ import type { Compass, Section } from "./compass";
 /** Several times the largest direction, so that a film chosen by mistake is not read. */
 const MOST_BYTES = 4_000_000;
 const NO_STORAGE = "This browser's storage is full or switched off, so the direction was not kept.";
-
-const fileName = (name: string) =>
-  `${
-    name
-      .toLowerCase()
-      .match(/[\p{L}\p{N}]+/gu)
-      ?.join("-") ?? "direction"
-  }.json`;
 
 export function library({ pool, own, signal }: Compass): Section {
   let bearing: Bearing | null = null;
@@ -39,8 +31,8 @@ export function library({ pool, own, signal }: Compass): Section {
 
   function download(saved: Saved | null) {
     if (!saved) return;
-    saveFile(new Blob([toText(pool, saved)], { type: "application/json" }), fileName(saved.name));
-    const keys = { name: saved.name, method: "file", path: fileName(saved.name) };
+    saveFile(new Blob([toText(pool, saved)], { type: "application/json" }), fileName(saved.name, "json"));
+    const keys = { name: saved.name, method: "file", path: fileName(saved.name, "json") };
     const lines = Object.entries(keys).map(([key, value]) => `${key} = ${JSON.stringify(value)}`);
     const advice = "To have it analysed, the site's author puts the file beside walkatlas.toml and adds:";
     say(advice, false, ["[[directions]]", ...lines].join("\n"));

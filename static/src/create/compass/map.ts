@@ -2,7 +2,8 @@
 
 import { button, segments } from "../../ui/controls";
 import { el } from "../../ui/dom";
-import { imageName, stepText } from "../gallery";
+import { stepText } from "../../ui/words";
+import { imageName } from "../gallery";
 import { mixedCode } from "../live/codes";
 import { generatorOf } from "../live/generator";
 import { blank, paint, progress } from "../live/screen";
@@ -14,7 +15,7 @@ import { type Row, trajectoryRow } from "./trajectory";
 
 export function map(compass: Compass, live: Live): Section {
   const { study, pool, own, signal, put } = compass;
-  const generator = generatorOf(study, live);
+  const generator = generatorOf(live);
   const working = progress(generator);
   const rows: Row[] = [];
   /** The frames on show, so that a step along draws only the one that is new. */

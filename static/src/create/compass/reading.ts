@@ -1,5 +1,6 @@
 // What a calibration found: the attributes that go with it, and what to sort next.
 
+import { bySize } from "../../numbers";
 import { el, fill, setVariables } from "../../ui/dom";
 import { attributeName, signed, trend } from "../../ui/words";
 import { doubtful } from "./bearing";
@@ -36,7 +37,7 @@ export function reading(compass: Compass): Section {
       const suggested = doubtful(bearing, unsorted, SUGGESTIONS);
       next.show(suggested, sorted);
       suggestions.hidden = !suggested.length;
-      const strongest = [...correlations.entries()].sort(([, a], [, b]) => Math.abs(b) - Math.abs(a));
+      const strongest = bySize(correlations.entries(), ([, value]) => value);
       fill(bars, ...strongest.slice(0, ATTRIBUTES).map(bar));
     },
   };

@@ -1,11 +1,11 @@
 // The pool between the two sides, and the controls that calibrate.
 
-import { button, menu, segments } from "../../ui/controls";
+import { button, link, menu, segments } from "../../ui/controls";
 import { el, setText } from "../../ui/dom";
 import { counted, spaced } from "../../ui/words";
 import type { LevelName } from "../records";
 import type { Compass, Section } from "./compass";
-import { ALL_CLASSES, hasBothSides, type Side, UNSORTED } from "./state";
+import { ALL_CLASSES, hasBothSides, MOST_SORTED, type Side, UNSORTED } from "./state";
 import { tiles } from "./tiles";
 
 const LEVELS: [LevelName, string][] = [
@@ -31,7 +31,8 @@ function tray(compass: Compass, side: Side): Section {
     ),
     show({ state: { sorted } }) {
       held.show(sorted[side], sorted);
-      setText(count, sorted[side].length ? counted(sorted[side].length, "image") : "");
+      const full = sorted[side].length >= MOST_SORTED ? ", the most it takes" : "";
+      setText(count, sorted[side].length ? counted(sorted[side].length, "image") + full : "");
       hint.hidden = sorted[side].length > 0;
     },
   };
@@ -52,8 +53,7 @@ export function sorter(compass: Compass): Section {
   const levels = segments("Level", LEVELS, (level) => own.set({ level, saved: null }));
   const explained = el("span.aside");
   const calibrate = button("Calibrate", () => own.set({ calibrated: own.get().sorted, saved: null }));
-  const clear = button("Start again", () => own.set({ sorted: UNSORTED, calibrated: null, saved: null }));
-  clear.className = "link";
+  const clear = link("Start again", () => own.set({ sorted: UNSORTED, calibrated: null, saved: null }));
   const well = el("div.well", { "data-place": "pool" }, all.element);
   const heading = el("header", {}, el("h3", {}, "Pool"), caption, labels.length > 1 && classes.element);
   const element = el(

@@ -1,10 +1,11 @@
-import { type Codec, oneOf, text } from "../../state/fragment";
+import type { Context } from "../../state/context";
+import { byId, type Codec, listOf, oneOf, text } from "../../state/fragment";
 import { type Own, ownState } from "../../state/own";
-import type { Store } from "../../state/store";
-import { byId } from "../gallery";
 import type { LevelName, Pool } from "../records";
 
 export const MOST_TRAJECTORIES = 8;
+/** Calibrating takes time in the square of this, and the page stands still meanwhile. */
+export const MOST_SORTED = 250;
 export const MOST_SHIFT = 20;
 export const STRIDES = ["0.5", "1", "2"] as const;
 
@@ -41,30 +42,35 @@ export const sideOf = ({ left, right }: Sorting, image: number): Side | null =>
   left.includes(image) ? "left" : right.includes(image) ? "right" : null;
 
 export function sortedTo(sorting: Sorting, image: number, side: Side | null): Sorting {
+  if (side && sorting[side].length >= MOST_SORTED) return sorting;
   const without = (name: Side) => sorting[name].filter((other) => other !== image);
   const others = { left: without("left"), right: without("right") };
   return side ? { ...others, [side]: [...others[side], image] } : others;
 }
 
 function codecs(pool: Pool): { [Key in keyof CompassState]: Codec<CompassState[Key]> } {
-  const id = byId(pool);
-  const images = (list = "") => [...new Set(list.split(",").flatMap((part) => id.read(part) ?? []))];
+  const id = byId(pool.ids);
+  const images = listOf(id, MOST_SORTED);
   const sorting: Codec<Sorting> = {
-    read(value) {
-      const [left, right = []] = value.split("~").map(images);
+    read(value, skipped) {
+      const [left, right = []] = value.split("~", 2).map((side) => [...new Set(images.read(side, skipped))]);
+      if (right.some((image) => left.includes(image))) skipped();
       return { left, right: right.filter((image) => !left.includes(image)) };
     },
-    write: ({ left, right }) => [left, right].map((side) => side.map(id.write).join()).join("~"),
+    write: ({ left, right }) => [left, right].map(images.write).join("~"),
   };
   const label = (value = "") =>
     /^\d+$/.test(value) && Number(value) < pool.classes.length ? Number(value) : null;
-  function trajectory(value: string): Trajectory[] {
-    const [first, shift, last] = value.split("~");
-    const image = id.read(first);
-    const steps = Math.round(Number(shift));
-    if (image === undefined) return [];
-    return [{ image, shift: Math.abs(steps) <= MOST_SHIFT ? steps : 0, label: label(last) }];
-  }
+  const trajectory: Codec<Trajectory> = {
+    read(value, skipped) {
+      const [first, steps = "0", last] = value.split("~");
+      const [image, shift] = [id.read(first, skipped), Number(steps)];
+      const sound =
+        Number.isInteger(shift) && Math.abs(shift) <= MOST_SHIFT && (!last || label(last) !== null);
+      return image !== undefined && sound ? { image, shift, label: label(last) } : undefined;
+    },
+    write: (each) => [id.write(each.image), each.shift, each.label ?? ""].join("~"),
+  };
   return {
     sorted: sorting,
     calibrated: sorting,
@@ -74,11 +80,7 @@ function codecs(pool: Pool): { [Key in keyof CompassState]: Codec<CompassState[K
       read: (value) => (value === "all" ? ALL_CLASSES : pool.labels?.find((each) => each === label(value))),
       write: (value) => (value === ALL_CLASSES ? "all" : String(value)),
     },
-    map: {
-      read: (value) => value.split(",").flatMap(trajectory).slice(0, MOST_TRAJECTORIES),
-      write: (map) =>
-        map.map((each) => [id.write(each.image), each.shift, each.label ?? ""].join("~")).join(),
-    },
+    map: listOf(trajectory, MOST_TRAJECTORIES),
     stride: oneOf(STRIDES),
   };
 }
@@ -86,7 +88,7 @@ function codecs(pool: Pool): { [Key in keyof CompassState]: Codec<CompassState[K
 /** With only a few images of each class, the page opens on all of them. */
 const LEAST_IN_CLASS = 16;
 
-export function compassState(store: Store, pool: Pool): Own<CompassState> {
+export function compassState(context: Context, pool: Pool): Own<CompassState> {
   const first = pool.labels?.[0] ?? ALL_CLASSES;
   const enough = (pool.labels ?? []).filter((label) => label === first).length >= LEAST_IN_CLASS;
   const initial: CompassState = {
@@ -98,5 +100,5 @@ export function compassState(store: Store, pool: Pool): Own<CompassState> {
     map: [],
     stride: "1",
   };
-  return ownState(store, "compass", initial, codecs(pool));
+  return ownState(context, "compass", initial, codecs(pool));
 }

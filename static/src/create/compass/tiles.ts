@@ -1,6 +1,7 @@
 // Images that can be sorted: by their buttons, by the keyboard, or by dragging (drag.ts).
 
 import { el, setVariables } from "../../ui/dom";
+import { ARROWS } from "../../ui/keys";
 import { thumbnail } from "../gallery";
 import type { Compass, Place } from "./compass";
 import { type Sorting, sideOf } from "./state";
@@ -28,10 +29,7 @@ export interface Tiles {
 }
 
 /** The nearest tile in the direction of an arrow key, found on screen so that any layout works. */
-function neighbour(tiles: HTMLElement[], from: HTMLElement, key: string): HTMLElement | undefined {
-  const [dx, dy] = { arrowleft: [-1, 0], arrowright: [1, 0], arrowup: [0, -1], arrowdown: [0, 1] }[key] ?? [
-    0, 0,
-  ];
+function neighbour(tiles: HTMLElement[], from: HTMLElement, [dx, dy]: number[]): HTMLElement | undefined {
   const cost = ({ offsetLeft, offsetTop }: HTMLElement) => {
     const [x, y] = [offsetLeft - from.offsetLeft, offsetTop - from.offsetTop];
     return x * dx + y * dy > 0 ? Math.abs(x) * (dx ? 1 : 9) + Math.abs(y) * (dy ? 1 : 9) : Number.NaN;
@@ -73,7 +71,8 @@ export function tiles({ study, pool, put }: Compass, label: string): Tiles {
     const from = imageOf(event.target);
     if (!from || event.ctrlKey || event.metaKey || event.altKey) return;
     const key = event.key.toLowerCase();
-    if (key.startsWith("arrow")) neighbour(shown, from, key)?.focus();
+    const arrow = ARROWS[event.key];
+    if (arrow) neighbour(shown, from, arrow)?.focus();
     else if (Object.hasOwn(KEYS, key)) put(Number(from.dataset.image), KEYS[key]);
     else return;
     event.preventDefault();

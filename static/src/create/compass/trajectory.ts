@@ -1,9 +1,9 @@
 // One image's frames along the direction: three steps each way, and arrows that go further.
 
-import { button, menu } from "../../ui/controls";
+import { button, link, menu } from "../../ui/controls";
 import { el, fill } from "../../ui/dom";
-import { spaced } from "../../ui/words";
-import { imageName, stepText } from "../gallery";
+import { spaced, stepText } from "../../ui/words";
+import { imageName } from "../gallery";
 import type { Compass } from "./compass";
 import { MOST_SHIFT, type Trajectory } from "./state";
 
@@ -27,8 +27,7 @@ export function trajectoryRow({ study, pool, own }: Compass, position: number): 
   // A code that was given in W has its class built in.
   const carried = names.length > 1 && pool.latents?.space === "z";
   const classes = menu("In class", carried ? names : [], (label) => change({ label }));
-  const remove = button("Remove", () => own.set({ map: own.get().map.toSpliced(position, 1) }));
-  remove.className = "link";
+  const remove = link("Remove", () => own.set({ map: own.get().map.toSpliced(position, 1) }));
   const name = el("span");
   const frames = el("div.steps");
   const heading = el("header", {}, name, carried && classes.element, remove);

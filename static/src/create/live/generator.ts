@@ -1,6 +1,5 @@
 import type { Column } from "../../data/bundle";
 import { loadColumn } from "../../data/records";
-import type { Study } from "../../data/study";
 import type { Live } from "../records";
 import type { Code, Reply, Start } from "./messages";
 
@@ -18,10 +17,7 @@ export class Generator {
   private worker: Promise<Worker> | undefined;
   private queue: Promise<unknown> = Promise.resolve();
 
-  constructor(
-    private readonly study: Study,
-    private readonly live: Live,
-  ) {}
+  constructor(private readonly live: Live) {}
 
   /** Frames are made in turn. One that is no longer `wanted` when its turn comes gives null. */
   render(code: Code, wanted: () => boolean): Promise<ImageData | null> {
@@ -48,7 +44,7 @@ export class Generator {
     const loaded = () => {
       if (this.loading !== null) this.loading += 1 / shards;
     };
-    const load = (column: Column) => loadColumn<Uint8Array<ArrayBuffer>>(this.study.root, column, loaded);
+    const load = (column: Column) => loadColumn<Uint8Array<ArrayBuffer>>(column, loaded);
     let worker: Worker | undefined;
     this.loading = 0;
     try {
@@ -79,8 +75,8 @@ function ask(worker: Worker, request: Start | Code, transfer: Transferable[] = [
 const generators = new WeakMap<Live, Generator>();
 
 /** Shared by the pages, so that it loads once. */
-export function generatorOf(study: Study, live: Live): Generator {
-  const generator = generators.get(live) ?? new Generator(study, live);
+export function generatorOf(live: Live): Generator {
+  const generator = generators.get(live) ?? new Generator(live);
   generators.set(live, generator);
   return generator;
 }

@@ -4,7 +4,7 @@ import type { Direction } from "../../data/bundle";
 import type { Study } from "../../data/study";
 import { attributeName, trend } from "../../ui/words";
 import type { Offset } from "../live/codes";
-import type { Move, Pool, Sliders } from "../records";
+import { loadPool, type Move, type Sliders } from "../records";
 import { listSaved, type Saved } from "../saved";
 
 /** A live slider has this many positions each way, which is finer than its pixels. */
@@ -70,6 +70,6 @@ const ofReader = ({ name, space, vector, sigma }: Saved): Axis => ({
 /** A grid's axes in its order; otherwise the study's in theirs, and then the reader's. */
 export async function loadAxes(study: Study, record: Sliders): Promise<Axis[]> {
   if (record.grid) return record.shown.map((position) => ofStudy(study, record, position));
-  const saved = study.compass ? listSaved(await study.record<Pool>(study.compass)) : [];
+  const saved = study.compass ? listSaved(await loadPool(study)) : [];
   return [...study.directions.map((_, position) => ofStudy(study, record, position)), ...saved.map(ofReader)];
 }

@@ -1,10 +1,10 @@
 // Several directions at once, on a code of the reader's choice (Knuutila's sliders, with no server).
 
+import type { Context } from "../../state/context";
 import { button, setPressed } from "../../ui/controls";
 import { el, fill, setText } from "../../ui/dom";
-import type { Context } from "../../views/view";
 import { imageName, thumbnail } from "../gallery";
-import type { Live, Sliders } from "../records";
+import { loadLive, loadSliders } from "../records";
 import { loadAxes } from "./axes";
 import { gridPair, livePair } from "./pair";
 import { panel } from "./panel";
@@ -14,14 +14,15 @@ const LEDE = "Move several directions at once, and see how they combine.";
 const LIVE = "The generator runs in your browser.";
 const GRID = "Every combination was rendered in advance, so the sliders move in steps.";
 
-export async function mountSliders(host: HTMLElement, _: HTMLElement, { study, store, signal }: Context) {
-  const record = await study.record<Sliders>(study.sliders ?? "");
+export async function mountSliders(host: HTMLElement, _: HTMLElement, context: Context) {
+  const { study, store, signal } = context;
+  const record = await loadSliders(study);
   const axes = await loadAxes(study, record);
   const pair = record.grid
     ? gridPair(study, record, record.grid)
-    : livePair(study, record, await study.record<Live>(study.live ?? ""), signal);
+    : livePair(study, record, await loadLive(study), signal);
   if (signal.aborted) return;
-  const own = slidersState(store, record, axes);
+  const own = slidersState(context, record, axes);
   const sliders = panel(own, axes, !record.grid);
   const codes = record.ids.map((_, code) =>
     button(thumbnail(study, record, code), () => own.set({ code }), imageName(study, record, code)),

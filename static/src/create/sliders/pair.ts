@@ -32,9 +32,9 @@ export function gridPair(
     show({ code, mix }) {
       const name = imageName(study, record, code);
       const cell = mix.reduce((sum, setting) => sum * steps + notch(setting), 0);
-      const edited = picture(study, pictures, code, cell, `${name}, edited`);
+      const edited = picture(pictures, code, cell, `${name}, edited`);
       if (turned(code)) {
-        fill(original, picture(study, pictures, code, pictures.steps.length >> 1, name));
+        fill(original, picture(pictures, code, pictures.steps.length >> 1, name));
         fill(result, edited);
       } else {
         // The sheet on show is moved to the new cell, since a new image could be blank while it decodes.
@@ -45,7 +45,7 @@ export function gridPair(
 }
 
 export function livePair(study: Study, record: Sliders, live: Live, signal: AbortSignal): Pair {
-  const generator = generatorOf(study, live);
+  const generator = generatorOf(live);
   const working = progress(generator);
   const [original, result] = [blank(study, "The original"), blank(study, "The result")];
   let latest: SlidersState;

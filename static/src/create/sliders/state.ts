@@ -1,7 +1,9 @@
+import { clamp } from "../../numbers";
+import type { Context } from "../../state/context";
 import type { Codec } from "../../state/fragment";
+import { byId } from "../../state/fragment";
 import { type Own, ownState } from "../../state/own";
-import type { Store } from "../../state/store";
-import { byId } from "../gallery";
+import { rounded } from "../../state/state";
 import type { Sliders } from "../records";
 import type { Axis } from "./axes";
 
@@ -14,10 +16,10 @@ export interface SlidersState {
 }
 
 /** A grid has the same sliders whatever a link says, and only its own steps. */
-export function slidersState(store: Store, record: Sliders, axes: Axis[]): Own<SlidersState> {
+export function slidersState(context: Context, record: Sliders, axes: Axis[]): Own<SlidersState> {
   const shown = record.grid ? axes : record.shown.map((position) => axes[position]);
   const mix: Codec<Setting[]> = {
-    read(text) {
+    read(text, skipped) {
       let steps: Map<unknown, unknown>;
       try {
         steps = new Map(JSON.parse(text));
@@ -25,14 +27,18 @@ export function slidersState(store: Store, record: Sliders, axes: Axis[]): Own<S
         return undefined;
       }
       const named = [...steps.keys()].flatMap((name) => axes.find((axis) => axis.name === name) ?? []);
+      if (named.length < steps.size) skipped();
       return (record.grid ? axes : named).map((axis) => {
-        const t = Math.max(-axis.extent, Math.min(axis.extent, Number(steps.get(axis.name)) || 0));
+        const wanted = steps.get(axis.name) ?? 0;
+        const t = typeof wanted === "number" ? clamp(wanted, -axis.extent, axis.extent) : 0;
+        // A step is written to six figures, which may put the last one just beyond the extent.
+        if (typeof wanted !== "number" || rounded(t) !== rounded(wanted)) skipped();
         const stride = axis.extent / axis.notches;
         return [axis, record.grid ? Math.round(t / stride) * stride : t];
       });
     },
-    write: (settings) => JSON.stringify(settings.map(([{ name }, t]) => [name, Number(t.toPrecision(6))])),
+    write: (settings) => JSON.stringify(settings.map(([{ name }, t]) => [name, rounded(t)])),
   };
   const initial: SlidersState = { code: 0, mix: shown.map((axis) => [axis, 0]) };
-  return ownState(store, "sliders", initial, { code: byId(record), mix });
+  return ownState(context, "sliders", initial, { code: byId(record.ids), mix });
 }

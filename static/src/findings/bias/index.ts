@@ -1,11 +1,13 @@
+import type { Context } from "../../state/context";
 import type { State } from "../../state/state";
+import { link } from "../../ui/controls";
 import { el } from "../../ui/dom";
-import type { Context } from "../../views/view";
-import { directionHeading, headline, live, mountArticle, prose, section } from "../article";
+import { section } from "../../ui/text";
+import { directionHeading, headline, live, mountArticle, prose } from "../layout";
 import { openingOn } from "../lens";
 import { loadAcross, loadOverview } from "../records";
 import { largestSideEffects, sideEffectCharts } from "./side-effects";
-import { addedChart, correlationChart } from "./sources";
+import { addedChart, correlationChart, verdict } from "./sources";
 import { splitSection } from "./splits";
 
 /** What every direction changes beside its subject, and then where one direction's side effects come from. */
@@ -15,6 +17,7 @@ export async function mountBias(host: HTMLElement, tools: HTMLElement, site: Con
   const figures = await loadAcross(study, "effect", "low", "high", "expected");
   const context = openingOn(site, all);
   const direction = (state: State) => [state.direction];
+  const heading = directionHeading(context);
   mountArticle(host, tools, context, [
     headline(...largestSideEffects(study, all, figures)),
     el(
@@ -27,8 +30,23 @@ export async function mountBias(host: HTMLElement, tools: HTMLElement, site: Con
       all.length > 0 &&
         " The tick on each bar is what the population’s correlation with the subject predicts: a bar that ends at its tick was learned by the generator, and the rest is added by the direction.",
     ),
-    ...sideEffectCharts(context, all, figures),
-    directionHeading(context),
+    el(
+      "div",
+      {},
+      ...sideEffectCharts(context, all, figures),
+      all.length > 0 &&
+        el(
+          "div.verdict",
+          {},
+          live(
+            context,
+            (state) => [state.direction, state.held],
+            (state) => verdict(study, state),
+          ),
+          link("More below", () => heading.scrollIntoView()),
+        ),
+    ),
+    heading,
     section(
       "Learned, or added?",
       live(context, direction, (state) => addedChart(context, state.direction)),

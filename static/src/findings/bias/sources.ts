@@ -1,24 +1,42 @@
-import type { Detail } from "../../data/bundle";
+import { loadDetail, type Study } from "../../data/study";
+import { bySize } from "../../numbers";
+import type { Context } from "../../state/context";
+import type { State } from "../../state/state";
 import type { Child } from "../../ui/dom";
-import { attributeName, effectUnit, signed } from "../../ui/words";
-import type { Context } from "../../views/view";
-import { prose } from "../article";
+import { attributeName, effectUnit, interval, signed } from "../../ui/words";
 import { barChart } from "../charts/bars";
 import { heatmap } from "../charts/matrix";
 import { choice } from "../choices";
+import { prose } from "../layout";
 import { loadCells, loadFindings } from "../records";
-import { bySize } from "../words";
+import { directionMention, mention } from "../words";
 
 /** With fewer side effects than this, the next largest effects make up the number. */
 const LEAST_ROWS = 4;
+
+/** Whether the held attribute's change is inherited from the population, in a sentence. */
+export async function verdict(study: Study, { direction: d, held: k }: State): Promise<Child[]> {
+  const direction = study.directions[d];
+  if (k === null || direction.subject === null || k === direction.subject) return [];
+  const { effect, expected, added, added_low, added_high } = (await loadDetail(study, direction)).attributes;
+  const bounds = interval(added_low[k], added_high[k]);
+  return [
+    directionMention(study, d),
+    " moves ",
+    mention(study, k, effect[k]),
+    ` by ${signed(effect[k])}. Its correlation with ${attributeName(study, direction.subject)} in the population predicts ${signed(expected[k])}, `,
+    added_low[k] > 0 || added_high[k] < 0
+      ? `and the direction adds ${signed(added[k])} (${bounds}).`
+      : `and the direction adds nothing for sure (${bounds}).`,
+  ];
+}
 
 /** Each side effect, less what the population predicts. */
 export async function addedChart({ study, store }: Context, d: number): Promise<Child[]> {
   const direction = study.directions[d];
   if (direction.subject === null) return [prose("This direction moves none of the attributes.")];
-  const { effect, side_effect, expected, added, added_low, added_high } = (
-    await study.record<Detail>(direction.detail)
-  ).attributes;
+  const { effect, side_effect, expected, added, added_low, added_high } = (await loadDetail(study, direction))
+    .attributes;
   const others = bySize(effect.keys(), (k) => effect[k])
     .filter((k) => k !== direction.subject)
     .filter((k, i) => side_effect[k] || i < LEAST_ROWS);

@@ -1,15 +1,16 @@
+import { bySize } from "../../numbers";
+import type { Context } from "../../state/context";
 import { named } from "../../state/fragment";
 import { ownState } from "../../state/own";
 import { type State, UNSELECTED } from "../../state/state";
 import { menu } from "../../ui/controls";
 import { type Child, el } from "../../ui/dom";
+import { section } from "../../ui/text";
 import { attributeName, effectUnit, spaced } from "../../ui/words";
-import type { Context } from "../../views/view";
-import { live, prose, section } from "../article";
 import { type Bar, barChart, domainOf } from "../charts/bars";
 import { choice, inThird, selecting } from "../choices";
+import { live, prose } from "../layout";
 import { type Cells, loadAcross, loadCells, loadFindings } from "../records";
-import { bySize } from "../words";
 
 const LEVELS = ["low third", "middle third", "high third"];
 const SHOWN = 3;
@@ -23,7 +24,7 @@ const estimate = (cells: Cells, ...at: number[]): Pick<Bar, "value" | "interval"
 /** The held attribute's effect among walks that start differently. */
 export function splitSection(context: Context): HTMLElement {
   const { study, store, signal } = context;
-  const own = ownState<{ by: number | null }>(store, "bias", { by: null }, { by: named(study.names) });
+  const own = ownState<{ by: number | null }>(context, "bias", { by: null }, { by: named(study.names) });
   const options = study.names.map((_, k): [number, string] => [k, attributeName(study, k)]);
   const by = menu<number | null>("Split by", [[null, "the largest gaps"], ...options], (k) =>
     own.set({ by: k }),
@@ -42,7 +43,9 @@ export function splitSection(context: Context): HTMLElement {
       columns.by_class && loadCells(study, columns.by_class),
     ]);
     const chosen = own.get().by;
-    const gaps = bySize(study.names.keys(), (k) => byStart(row, k, 2, 0) - byStart(row, k, 0, 0));
+    const gap = (k: number) => byStart(row, k, 2, 0) - byStart(row, k, 0, 0);
+    // An attribute that is the same for all walks leaves its upper thirds empty.
+    const gaps = bySize(study.names.keys(), gap).filter((k) => !Number.isNaN(gap(k)));
     const splits = (chosen === null ? gaps.slice(0, SHOWN) : [chosen]).map((k): [string, Bar[]] => [
       `starting ${attributeName(study, k)}`,
       LEVELS.map((label, level) => ({
@@ -59,6 +62,7 @@ export function splitSection(context: Context): HTMLElement {
       }));
       splits.push(["class", bars.filter(({ value }) => !Number.isNaN(value))]);
     }
+    if (!splits.length) return [prose("The walks do not start differently enough to be split into thirds.")];
     const domain = domainOf(
       splits.flatMap(([, bars]) => bars.flatMap((bar) => [bar.value, ...(bar.interval ?? [])])),
     );

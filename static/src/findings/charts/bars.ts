@@ -1,7 +1,7 @@
 import { scaleLinear } from "d3-scale";
+import { clamp } from "../../numbers";
 import { type Attributes, type Child, el, setVariables } from "../../ui/dom";
-import { signed, trend } from "../../ui/words";
-import { interval } from "../words";
+import { interval, signed, trend } from "../../ui/words";
 
 export interface Bar {
   label: Child;
@@ -28,7 +28,7 @@ export function domainOf(values: number[]): Domain {
 export function stretch(kind: string, [low, high]: Domain, a: number, b = a): HTMLElement | null {
   if (Number.isNaN(a) || Number.isNaN(b)) return null;
   const [from, to] = [Math.min(a, b), Math.max(a, b)].map((value) =>
-    Math.min(1, Math.max(0, (value - low) / (high - low))),
+    clamp((value - low) / (high - low), 0, 1),
   );
   const element = el(`i.${kind}`);
   setVariables(element, { from, to });

@@ -1,5 +1,6 @@
 import { type Child, el, setText, setVariables } from "../../ui/dom";
-import { signed, trend } from "../../ui/words";
+import { ARROWS } from "../../ui/keys";
+import { digitsFor, signed, trend } from "../../ui/words";
 
 export interface Cell {
   value: number;
@@ -9,13 +10,6 @@ export interface Cell {
   text: string;
   choose(): void;
 }
-
-const MOVES: Record<string, [rows: number, columns: number]> = {
-  ArrowLeft: [0, -1],
-  ArrowRight: [0, 1],
-  ArrowUp: [-1, 0],
-  ArrowDown: [1, 0],
-};
 
 /**
  * The coloured cells of a table. There can be ten thousand, so they share their listeners and one tab stop,
@@ -37,8 +31,9 @@ export class Matrix {
     const cellAt = (event: Event) => this.cells.get(event.target as Element);
     const say = (event: Event) => setText(this.readout, cellAt(event)?.text ?? hint);
     const keydown = (event: KeyboardEvent) => {
+      const arrow = ARROWS[event.key];
       if (event.key === "Enter") cellAt(event)?.choose();
-      else if (cellAt(event) && MOVES[event.key]) this.move(event);
+      else if (cellAt(event) && arrow) this.move(event, arrow);
     };
     const click = (event: Event) => cellAt(event)?.choose();
     this.readout = el("p.readout", { "aria-live": "polite" }, hint);
@@ -57,24 +52,38 @@ export class Matrix {
     return element;
   }
 
-  /** The key to the colours. */
-  legend(unit: string): HTMLElement {
-    return el("span.legend", {}, signed(-this.limit), el("i"), `${signed(this.limit)} ${unit}`);
+  /** Moves the tab stop if its cell has been taken out of the table. */
+  keepStop(): void {
+    if (!this.table.contains(this.stop)) this.stopAt(this.table.querySelector(".cell"));
   }
 
-  private move(event: KeyboardEvent): void {
+  private stopAt(cell: HTMLElement | null): void {
+    if (this.stop) this.stop.tabIndex = -1;
+    if (cell) cell.tabIndex = 0;
+    this.stop = cell;
+  }
+
+  private move(event: KeyboardEvent, [across, down]: number[]): void {
     const from = event.target as HTMLTableCellElement;
-    const [down, across] = MOVES[event.key];
-    const row = this.table.rows[(from.parentElement as HTMLTableRowElement).rowIndex + down];
-    const next = row?.cells[from.cellIndex + across];
+    const rows = [...this.table.rows].filter((row) => row.querySelector(".cell"));
+    const next =
+      rows[rows.indexOf(from.parentElement as HTMLTableRowElement) + down]?.cells[from.cellIndex + across];
     event.preventDefault();
     if (!next || !this.cells.has(next)) return;
-    if (this.stop) this.stop.tabIndex = -1;
-    next.tabIndex = 0;
-    this.stop = next;
+    this.stopAt(next);
     next.focus();
   }
 }
+
+/** The key to the colours. */
+export const legend = (limit: number, unit: string) =>
+  el(
+    "span.legend",
+    {},
+    signed(-limit, digitsFor(limit)),
+    el("i"),
+    `${signed(limit, digitsFor(limit))} ${unit}`,
+  );
 
 export const columnName = (name: Child) => el("th.upright", { scope: "col" }, el("span", {}, name));
 
@@ -101,5 +110,5 @@ export function heatmap({ label, rows, columns, axes, limit, unit, hint, cell }:
     el("tbody", {}, ...rows.map(line)),
   );
   setVariables(matrix.table, { cell: `${Math.max(12, Math.min(26, Math.floor(640 / columns.length)))}px` });
-  return el("div.heatmap", {}, el("div.wide", {}, matrix.table), matrix.legend(unit), matrix.readout);
+  return el("div.heatmap", {}, el("div.wide", {}, matrix.table), legend(limit, unit), matrix.readout);
 }

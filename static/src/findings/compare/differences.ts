@@ -1,12 +1,14 @@
 import type { Study } from "../../data/study";
+import { bySize } from "../../numbers";
+import type { Context } from "../../state/context";
 import { attributeHandle } from "../../ui/attribute";
 import { type Child, el } from "../../ui/dom";
-import { attributeName, signed } from "../../ui/words";
-import type { Context } from "../../views/view";
+import { hasIntervals } from "../../ui/figures";
+import { attributeName, effectUnit, interval, matches, signed } from "../../ui/words";
 import { barChart } from "../charts/bars";
 import { choice } from "../choices";
 import { loadAcross, loadCells, loadOverview } from "../records";
-import { bySize, directionName, interval, sharedUnit } from "../words";
+import { directionName, sameUnit } from "../words";
 
 /** Each attribute's two mean effects and their paired difference, largest difference first. */
 async function loadDifferences(study: Study, [left, right]: number[]) {
@@ -23,11 +25,9 @@ async function loadDifferences(study: Study, [left, right]: number[]) {
   }));
 }
 
-const sameUnit = (study: Study, [left, right]: number[]) =>
-  study.directions[left].unit === study.directions[right].unit;
-
 export async function largestDifference(study: Study, directions: number[]): Promise<Child[]> {
   if (!sameUnit(study, directions)) return ["One counts its steps in σ and the other in units of its own."];
+  if (!hasIntervals(study)) return ["One walk cannot show whether they differ."];
   const sure = (await loadDifferences(study, directions)).find(
     ({ interval: [low, high] }) => low > 0 || high < 0,
   );
@@ -40,7 +40,11 @@ export async function largestDifference(study: Study, directions: number[]): Pro
   ];
 }
 
-export async function differenceChart({ study, store }: Context, directions: number[]): Promise<Child[]> {
+export async function differenceChart(
+  { study, store }: Context,
+  directions: number[],
+  find: string,
+): Promise<Child[]> {
   if (!sameUnit(study, directions))
     return [
       el(
@@ -49,7 +53,11 @@ export async function differenceChart({ study, store }: Context, directions: num
         "Effects in different units cannot be subtracted. Compare the two at the same change of their target.",
       ),
     ];
-  const bars = (await loadDifferences(study, directions)).map(({ attribute, effects, ...difference }) => ({
+  const found = (await loadDifferences(study, directions)).filter(({ attribute }) =>
+    matches(study.names[attribute], find),
+  );
+  if (!found.length) return [el("p.empty", {}, "No attribute matches.")];
+  const bars = found.map(({ attribute, effects, ...difference }) => ({
     ...difference,
     label: attributeName(study, attribute),
     figures: effects.map((effect) => signed(effect)),
@@ -59,5 +67,9 @@ export async function differenceChart({ study, store }: Context, directions: num
       "data-attribute": study.names[attribute],
     },
   }));
-  return [barChart(bars, `left less right (${sharedUnit(study, directions)})`, { head: ["left", "right"] })];
+  return [
+    barChart(bars, `left less right (${effectUnit(study.directions[directions[0]])})`, {
+      head: ["left", "right"],
+    }),
+  ];
 }

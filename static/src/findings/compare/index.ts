@@ -1,14 +1,15 @@
 import { provenance } from "../../header/details";
 import { picker } from "../../header/picker";
 import { mountToolbar } from "../../header/toolbar";
+import type { Context } from "../../state/context";
+import { SEARCH_FROM, search } from "../../ui/controls";
 import { el } from "../../ui/dom";
-import { fixed } from "../../ui/words";
-import type { Context } from "../../views/view";
-import { headline, live } from "../article";
+import { fixed, signed } from "../../ui/words";
 import { markChoices } from "../choices";
+import { headline, live } from "../layout";
 import { loadAcross, loadOverview } from "../records";
 import { differenceChart, largestDifference } from "./differences";
-import { matchedSection } from "./matched";
+import { costs, matchedSection } from "./matched";
 import { makeSides } from "./pair";
 import { repeatsSection } from "./repeats";
 import { mountPair } from "./views";
@@ -21,6 +22,7 @@ function sideHeading(side: Context, place: string): HTMLElement {
       const direction = side.study.directions[state.direction];
       return [
         provenance(direction),
+        direction.subject !== null && ` · strength ${signed(direction.summary.target_effect.value)}`,
         Number.isFinite(direction.stride) && ` · stride ${fixed(direction.stride)}`,
       ];
     },
@@ -30,12 +32,14 @@ function sideHeading(side: Context, place: string): HTMLElement {
 
 /** Two directions on the same codes and scales. */
 export async function mountCompare(host: HTMLElement, tools: HTMLElement, context: Context) {
-  const { study } = context;
+  const { study, store, signal } = context;
   const overview = await loadOverview(study);
   const { effect } = await loadAcross(study, "effect");
-  if (context.signal.aborted) return;
+  if (signal.aborted) return;
   const pair = makeSides(context);
   const { sides, directions } = pair;
+  const finder = search("Find an attribute", (find) => store.set({ find }), "Find");
+  store.watch(({ find }) => finder.show(find), signal);
   const differences = el(
     "section.panel.differences",
     { "aria-label": "Paired differences" },
@@ -43,12 +47,17 @@ export async function mountCompare(host: HTMLElement, tools: HTMLElement, contex
       "header",
       {},
       el("h3", {}, "Paired differences"),
+      el("div.tools", {}, study.names.length >= SEARCH_FROM && finder.element),
       el("p.caption", {}, "With 95% intervals. Point to highlight, click to hold."),
     ),
     el(
       "div.body",
       {},
-      live(context, directions, () => differenceChart(context, directions())),
+      live(
+        context,
+        ({ find }) => [find, ...directions()],
+        ({ find }) => differenceChart(context, directions(), find),
+      ),
     ),
   );
   const top = el(
@@ -59,7 +68,12 @@ export async function mountCompare(host: HTMLElement, tools: HTMLElement, contex
       {},
       sideHeading(sides[0], "left"),
       sideHeading(sides[1], "right"),
-      headline(live(context, directions, () => largestDifference(study, directions()))),
+      headline(
+        live(context, directions, async () => [
+          costs(study, overview.matched, directions()),
+          ...(await largestDifference(study, directions())),
+        ]),
+      ),
     ),
   );
   const rest = el(

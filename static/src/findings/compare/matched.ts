@@ -1,12 +1,15 @@
 import type { Study } from "../../data/study";
+import { bySize } from "../../numbers";
+import type { Context } from "../../state/context";
+import { toDirection } from "../../state/state";
 import { button, menu, table } from "../../ui/controls";
 import { type Child, el } from "../../ui/dom";
-import { attributeName, digitsFor, fixed, listed, signed, spaced, stepUnit, trend } from "../../ui/words";
-import type { Context } from "../../views/view";
-import { live, prose, section } from "../article";
+import { section } from "../../ui/text";
+import { attributeName, digitsFor, fixed, inWords, signed, spaced, stepUnit, trend } from "../../ui/words";
 import { lineChart, type Series } from "../charts/lines";
+import { live, prose } from "../layout";
 import type { Matched } from "../records";
-import { bySize, directionName } from "../words";
+import { directionName } from "../words";
 import type { Sides } from "./pair";
 
 type Row = Matched["directions"][number];
@@ -74,7 +77,7 @@ function rows({ study }: Context, { sides }: Sides, matched: Matched): HTMLEleme
       button(
         place,
         () => {
-          sides[side].store.set({ direction, region: null, zoom: null });
+          sides[side].store.set(toDirection(direction));
           scrollTo(0, 0);
         },
         `Show ${directionName(study, direction)} on the ${place}`,
@@ -102,6 +105,16 @@ function rows({ study }: Context, { sides }: Sides, matched: Matched): HTMLEleme
   );
 }
 
+/** What each of two directions drags along for the same change of their subject, if they share one. */
+export function costs(study: Study, all: Matched[], directions: number[]): string | null {
+  for (const { attribute, change, directions: rows } of all) {
+    const [left, right] = directions.map((d) => rows.find(({ direction }) => direction === d));
+    if (!left || !right) continue;
+    return `To raise ${attributeName(study, attribute)} by ${fixed(change)} s.d., the left changes the other attributes by ${fixed(left.side)} s.d. and the right by ${fixed(right.side)}. `;
+  }
+  return null;
+}
+
 /** Directions that share a subject, compared where each has changed it by the same amount. */
 export function matchedSection(context: Context, sides: Sides, all: Matched[]): HTMLElement {
   const { study, store, signal } = context;
@@ -127,7 +140,7 @@ export function matchedSection(context: Context, sides: Sides, all: Matched[]): 
     return [
       prose(
         `Methods take strides of different length, so each is followed until it has raised ${attributeName(study, matched.attribute)} by ${fixed(matched.change)} s.d., marked by a dot. Side effects are the length of the change in all other attributes. Lower is better on every plot.`,
-        weak.length > 0 && ` Too weak to compare: ${listed(weak).join("")}.`,
+        weak.length > 0 && ` Too weak to compare: ${inWords(weak)}.`,
       ),
       el("div.multiples", {}, ...charts(study, matched, sides.directions())),
       el("div.wide.listing", {}, rows(context, sides, matched)),

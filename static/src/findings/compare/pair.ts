@@ -1,10 +1,10 @@
 // The two sides. Brushes always belong to the store's direction, so that they select the same walks on every
 // page; brushing the other side makes its direction the store's.
 
+import type { Context } from "../../state/context";
 import { flag, named, zoom } from "../../state/fragment";
 import { ownState } from "../../state/own";
 import { INITIAL, type State, toDirection, type Zoom } from "../../state/state";
-import type { Context } from "../../views/view";
 import { Lens } from "../lens";
 
 interface Pair {
@@ -18,12 +18,17 @@ interface Pair {
   target: number | null;
 }
 
-export const pairState = ({ study, store }: Context) =>
+export const pairState = (context: Context) =>
   ownState<Pair>(
-    store,
+    context,
     "compare",
     { with: null, right: false, zoom: null, target: null },
-    { with: named(study.directions.map(({ name }) => name)), right: flag, zoom, target: named(study.names) },
+    {
+      with: named(context.study.directions.map(({ name }) => name)),
+      right: flag,
+      zoom,
+      target: named(context.study.names),
+    },
   );
 
 /** A context for the left side and one for the right, and which of them holds the brushes. */
@@ -59,6 +64,7 @@ export function makeSides(context: Context) {
         : { ...state, direction: other(), zoom: pair.get().zoom, fits: INITIAL.fits, region: INITIAL.region };
     return { ...context, store: new Lens(context, read, (changes) => store.set(write(side, changes))) };
   });
+  store.imply(() => pair.change({ with: other() }), context.signal);
   return { sides, leading, pair, directions: () => sides.map((side) => side.store.state.direction) };
 }
 

@@ -1,12 +1,14 @@
+import { bySize } from "../../numbers";
+import type { Context } from "../../state/context";
 import { button } from "../../ui/controls";
 import { el } from "../../ui/dom";
-import { attributeName, counted, fixed } from "../../ui/words";
-import type { Context } from "../../views/view";
-import { prose, section } from "../article";
+import { section } from "../../ui/text";
+import { attributeName, counted, effectUnit, fixed } from "../../ui/words";
 import { barChart } from "../charts/bars";
 import { go, toViews } from "../choices";
+import { prose } from "../layout";
 import type { Cells, Overview } from "../records";
-import { bySize, directionName, sharedUnit } from "../words";
+import { directionName } from "../words";
 
 const SHOWN = 8;
 
@@ -29,7 +31,7 @@ export function repeatsSection({ study, store }: Context, groups: Overview["grou
       "figure",
       {},
       el("figcaption", {}, el("b", {}, name), ` ${counted(directions.length, "repeat")}`),
-      barChart(bars, `mean effect (${sharedUnit(study, directions)})`, { head: ["s.d."] }),
+      barChart(bars, `mean effect (${effectUnit(study.directions[directions[0]])})`, { head: ["s.d."] }),
       el("div.chips", {}, ...members),
     );
   };

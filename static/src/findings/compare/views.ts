@@ -1,24 +1,26 @@
-import { mountDrawing, mountViews } from "../../explorer";
-import { sceneLoader, sceneMaker, sceneNeeds } from "../../state/scene";
+import type { Context } from "../../state/context";
 import { el, setText } from "../../ui/dom";
 import { apart } from "../../views/apart";
+import { mountDrawing, mountViews } from "../../views/explorer";
 import { images } from "../../views/images";
 import { projection } from "../../views/projection";
 import { regression } from "../../views/regression";
-import type { Context } from "../../views/view";
-import { directionName } from "../words";
+import { sceneLoader, sceneMaker, sceneNeeds } from "../../views/scene";
+import { directionName, sameUnit } from "../words";
 import type { Sides } from "./pair";
 
 /** Both sides' views round `middle`, with one scale, one selection of fits and one chosen walk. */
 export function mountPair(
   host: HTMLElement,
   context: Context,
-  { sides, leading }: Sides,
+  { sides, leading, directions }: Sides,
   middle: HTMLElement,
 ) {
   const { study } = context;
   const loaders = sides.map(() => sceneLoader(study));
   const makers = sides.map(() => sceneMaker(study));
+  let chosen: number | null = null;
+  context.store.imply(() => ({ walk: chosen }), context.signal);
   mountDrawing(host, context, {
     needs: () => sides.flatMap(({ store }) => sceneNeeds(store.state)),
     load: () => Promise.all(sides.map(({ store }, i) => loaders[i](store.state))),
@@ -38,12 +40,12 @@ export function mountPair(
       return (loaded, palette) => {
         const scenes = sides.map(({ store }, i) => makers[i](store.state, loaded[i], palette));
         const lead = scenes[leading()];
-        const shared = {
-          selection: lead.selection,
-          chosen: scenes[0].chosen,
-          limit: Math.max(...scenes.map(({ limit }) => limit)),
-        };
-        for (const [i, draw] of draws.entries()) draw({ ...scenes[i], ...shared });
+        const { selection } = lead;
+        chosen = (selection ? lead : scenes[0]).chosen;
+        // One axis for effects in different units would invite a comparison of their sizes.
+        const limit = sameUnit(study, directions()) && Math.max(...scenes.map((scene) => scene.limit));
+        for (const [i, draw] of draws.entries())
+          draw({ ...scenes[i], selection, chosen, limit: limit || scenes[i].limit });
         drawApart(lead);
       };
     },

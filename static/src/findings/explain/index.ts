@@ -1,9 +1,9 @@
+import type { Context } from "../../state/context";
 import type { State } from "../../state/state";
 import { type Child, el } from "../../ui/dom";
 import { attributeName, counted, effectUnit } from "../../ui/words";
-import type { Context } from "../../views/view";
-import { directionHeading, headline, live, mountArticle, prose } from "../article";
 import { choice } from "../choices";
+import { directionHeading, headline, live, mountArticle, prose } from "../layout";
 import { openingOn } from "../lens";
 import { type Explanation, loadAcross, loadFindings, loadOverview } from "../records";
 import { directionMention } from "../words";

@@ -1,14 +1,15 @@
+import { bySize } from "../../numbers";
+import type { Context } from "../../state/context";
 import { UNSELECTED } from "../../state/state";
 import { type Child, el } from "../../ui/dom";
+import { section } from "../../ui/text";
 import { attributeName, digitsFor, fixed, signed } from "../../ui/words";
-import type { Context } from "../../views/view";
-import { prose, section } from "../article";
 import { barChart } from "../charts/bars";
 import { lineChart } from "../charts/lines";
 import { heatmap } from "../charts/matrix";
 import { between, inThird, selecting } from "../choices";
+import { prose } from "../layout";
 import type { Cells, Explanation, Interaction, Model } from "../records";
-import { bySize } from "../words";
 import { treeChart } from "./tree";
 
 const MOST_TERMS = 10;

@@ -1,10 +1,10 @@
 import type { Condition } from "../../data/bundle";
 import type { Study } from "../../data/study";
+import type { Context } from "../../state/context";
 import { type Child, el } from "../../ui/dom";
 import { attributeName, conditionText, percent, signed } from "../../ui/words";
-import type { Context } from "../../views/view";
 import { selecting } from "../choices";
-import type { Finding, Rule } from "../records";
+import type { Rule } from "../records";
 import { directionName } from "../words";
 
 const COLOURS = { rises: "rising", falls: "falling", "does not rise": "", "does not fall": "" };
@@ -26,8 +26,8 @@ export const ruleWords = (study: Study, rule: Rule): Child[] => [
 ];
 
 /** Rules as buttons, each of which selects its walks along its direction. */
-export function ruleList({ study, store }: Context, rules: (Rule & Finding)[]): HTMLElement {
-  const item = (rule: Rule & Finding) =>
+export function ruleList({ study, store }: Context, rules: Rule[]): HTMLElement {
+  const item = (rule: Rule) =>
     el(
       "button.rule",
       selecting(store, rule.conditions, { direction: rule.direction, held: rule.attribute }),

@@ -1,6 +1,6 @@
+import type { Context } from "../../state/context";
 import { el, setVariables } from "../../ui/dom";
 import { conditionText, percent, signed, trend } from "../../ui/words";
-import type { Context } from "../../views/view";
 import { selecting } from "../choices";
 import type { TreeNode } from "../records";
 

@@ -1,28 +1,24 @@
 import type { Direction } from "../../data/bundle";
 import type { Study } from "../../data/study";
 import { el } from "../../ui/dom";
-import { fixed, percent, signed } from "../../ui/words";
+import { type Figure, intervalOf } from "../../ui/figures";
+import { interval } from "../../ui/words";
 import { type Domain, domainOf, stretch } from "../charts/bars";
-import type { Baseline, Figure } from "../records";
-import { interval } from "../words";
-
-interface Written {
-  key: Figure;
-  title: string;
-  write(value: number): string;
-}
-
-export const FIGURES: Written[] = [
-  { key: "target_effect", title: "Strength", write: signed },
-  { key: "attributes_moved", title: "Attributes moved", write: (value) => fixed(value, 1) },
-  { key: "consistency", title: "Consistency", write: fixed },
-  { key: "informativeness", title: "Informative\u00adness", write: percent },
-];
+import type { Baseline } from "../records";
 
 /** The cells of one figure's column. Each draws its size, over the range of the random directions. */
-export function figureColumn(study: Study, baseline: Baseline | null, { key, write }: Written) {
-  const chance = (baseline?.summary[key] ?? []).map(Math.abs);
-  const ends = study.directions.flatMap(({ summary }) => [summary[key].low, summary[key].high].map(Math.abs));
+export function figureColumn(
+  study: Study,
+  baseline: Baseline | null,
+  { key, write }: Figure,
+  unit: Direction["unit"],
+) {
+  // Strength alone has a unit, and chance is per σ.
+  const compares = (other: Direction["unit"]) => key !== "target_effect" || other === unit;
+  const chance = compares("sigma") ? (baseline?.summary[key] ?? []).map(Math.abs) : [];
+  const ends = study.directions
+    .filter((direction) => compares(direction.unit))
+    .flatMap(({ summary }) => [summary[key].low, summary[key].high].map(Math.abs));
   const domain: Domain = domainOf([...chance, ...ends]);
   const range: Domain = [Math.min(...chance), Math.max(...chance)];
   const band = () => chance.length > 0 && stretch("chance", domain, ...range);
@@ -42,7 +38,7 @@ export function figureColumn(study: Study, baseline: Baseline | null, { key, wri
           stretch("whisker", domain, sign * low, sign * high),
           stretch("dot", domain, sign * value),
         ),
-        el("small", {}, interval(low, high, write)),
+        el("small", {}, intervalOf(study, summary[key], write)),
       );
     },
     chance: () =>

@@ -1,25 +1,30 @@
 import type { Study } from "../../data/study";
+import { bySize } from "../../numbers";
+import type { Context } from "../../state/context";
 import { type Child, el } from "../../ui/dom";
-import { attributeName, counted, effectUnit, fixed, listed, signed, whole } from "../../ui/words";
-import type { Context } from "../../views/view";
-import { headline, prose } from "../article";
+import { firstFew } from "../../ui/text";
+import { attributeName, counted, effectUnit, fixed, signed, whole } from "../../ui/words";
+import { headline, prose } from "../layout";
 import { loadAcross, loadOverview, type Overview } from "../records";
-import { bySize, directionMention, mention } from "../words";
-import { effectsTable } from "./effects";
+import { directionMention, mention } from "../words";
+import { browsedEffects } from "./effects";
 import { likeness } from "./likeness";
+import { type Scale, scalesOf } from "./scales";
 
 const NAMED = 12;
 
-function strongest(study: Study, { baseline }: Overview): Child[] {
+function strongest(study: Study, overview: Overview, { unit, directions }: Scale): Child[] {
+  const baseline = unit === "sigma" && overview.baseline;
+  const among = directions.length < study.directions.length ? " in σ" : "";
   const strength = (d: number) => study.directions[d].summary.target_effect.value;
-  const [best] = bySize(study.directions.keys(), strength);
+  const [best] = bySize(directions, strength);
   const { subject } = study.directions[best];
-  if (subject === null) return ["No direction moves any attribute."];
-  const luckiest = baseline && Math.max(...baseline.summary.target_effect.map(Math.abs));
+  if (subject === null) return [`No direction${among} moves any attribute.`];
+  const luckiest = baseline ? Math.max(...baseline.summary.target_effect.map(Math.abs)) : null;
   return [
     directionMention(study, best),
-    study.directions.length > 1
-      ? ` is the strongest of ${whole(study.directions.length)} directions: it moves `
+    directions.length > 1
+      ? ` is the strongest of ${whole(directions.length)} directions${among}: it moves `
       : " moves ",
     mention(study, subject, strength(best)),
     ` by ${signed(strength(best))} ${effectUnit(study.directions[best])}.`,
@@ -28,12 +33,14 @@ function strongest(study: Study, { baseline }: Overview): Child[] {
 }
 
 function unreached(study: Study, attributes: number[]): Child[] {
-  if (!attributes.length) return ["Every attribute is salient in some direction."];
-  const names: Child[] = attributes.slice(0, NAMED).map((k) => el("b", {}, attributeName(study, k)));
-  const rest = attributes.slice(NAMED).map((k) => attributeName(study, k));
-  if (rest.length) names.push(el("abbr", { title: rest.join(", ") }, `${rest.length} more`));
+  if (!attributes.length) return ["Every attribute is reached by some direction."];
+  const name = (k: number) => attributeName(study, k);
   const share = `${whole(attributes.length)} of ${counted(study.names.length, "attribute")}`;
-  return [`No direction reaches ${share}: `, ...listed(names), "."];
+  return [
+    `No direction reaches ${share}: `,
+    ...firstFew(attributes, NAMED, (k) => el("b", {}, name(k)), name),
+    ".",
+  ];
 }
 
 /** Every direction at once, from the overview record alone. */
@@ -42,12 +49,13 @@ export async function mountOverview(host: HTMLElement, _tools: HTMLElement, cont
   const overview = await loadOverview(study);
   const cells = await loadAcross(study, "effect", "low", "high", "r2", "cosines", "similarity");
   if (context.signal.aborted) return;
+  const scales = scalesOf(study, cells.effect);
   const article = el(
     "article",
     {},
-    headline(...strongest(study, overview)),
+    headline(...strongest(study, overview, scales[0])),
     prose(el("span.unreached", {}, ...unreached(study, overview.unreached))),
-    effectsTable(context, overview, cells),
+    browsedEffects(context, { overview, cells, scales }),
     study.directions.length > 1 && el("div.abreast", {}, ...likeness(context, cells)),
   );
   host.append(el("div.article", {}, article));

@@ -1,9 +1,10 @@
+import type { Context } from "../../state/context";
+import { section } from "../../ui/text";
 import { signed } from "../../ui/words";
-import type { Context } from "../../views/view";
-import { prose, section } from "../article";
 import { heatmap } from "../charts/matrix";
 import { go } from "../choices";
 import { pairState } from "../compare/pair";
+import { prose } from "../layout";
 import type { Cells } from "../records";
 
 /** How alike the directions are, as vectors and in what they do. */
@@ -34,12 +35,14 @@ export function likeness(context: Context, { cosines, similarity }: Record<"cosi
         }),
       }),
     );
+  const comparable = names.some((_, a) => names.some((_, b) => a !== b && !Number.isNaN(cosines(a, b))));
   return [
-    chart(
-      "Alike as vectors",
-      "The cosine between two directions. Hatched pairs are not vectors in the same space.",
-      cosines,
-    ),
+    comparable &&
+      chart(
+        "Alike as vectors",
+        "The cosine between two directions. Hatched pairs are not vectors in the same space.",
+        cosines,
+      ),
     chart(
       "Alike in their effects",
       "The cosine between their mean effects, whatever space they are in.",

@@ -4,18 +4,20 @@ import { addRuler, rulerHolder } from "../../draw/ruler";
 import { changes, memo } from "../../memo";
 import type { Selection } from "../../state/selection";
 import type { State } from "../../state/state";
-import { menu, setPressed } from "../../ui/controls";
+import { menu, SEARCH_FROM, search, setPressed } from "../../ui/controls";
 import { el, fill, setText, setVariables, sizeOf } from "../../ui/dom";
 import { measureAxis, stepAxis, whole } from "../../ui/words";
 import type { View } from "../view";
 import { columnsOf, ROW, RowPlots } from "./plots";
 import { listAttributes, makeRow, moveFocus, type Row } from "./rows";
 
-const SEARCH_FROM = 13;
+/** An exported plot has the first so many rows. */
+const MOST_EXPORTED = 60;
 
 export const attributes: View = {
   name: "attributes",
   title: "Attributes",
+  exportedHeight: (study) => Math.min(MOST_EXPORTED, study.names.length) * ROW + 90,
   mount(panel) {
     const { study, store, signal, body, tools, caption, redraw } = panel;
     let scrolled = 0;
@@ -32,12 +34,7 @@ export const attributes: View = {
     setVariables(body, { row: `${ROW}px` });
     caption.append("Every walk’s scores, and their slopes. Point to highlight, click to hold.");
 
-    const search = el("input", {
-      type: "search",
-      placeholder: "Find",
-      "aria-label": "Find an attribute",
-      input: () => store.set({ find: search.value }),
-    });
+    const finder = search("Find an attribute", (find) => store.set({ find }), "Find");
     const sort = menu<State["sort"]>(
       "Sort by",
       [
@@ -47,7 +44,7 @@ export const attributes: View = {
       ],
       (value) => store.set({ sort: value }),
     );
-    fill(tools, study.names.length >= SEARCH_FROM && search, sort.element);
+    fill(tools, study.names.length >= SEARCH_FROM && finder.element, sort.element);
 
     const [viewport, plotSize] = [sizeOf(scroller, redraw, signal), sizeOf(track, redraw, signal)];
     const plotsFor = memo(
@@ -73,7 +70,7 @@ export const attributes: View = {
       const rows = rowsFor(walks, state.sort, state.find);
       const plots = plotsFor(walks, scene.shown, scene.palette, width);
       sort.show(state.sort);
-      if (search.value !== state.find) search.value = state.find;
+      finder.show(state.find);
       if (pressed(rows, state.held)) {
         for (const { element, attribute } of rows) setPressed(element, attribute === state.held);
         // An attribute held from a link or from the header may be far down the list.
@@ -87,7 +84,10 @@ export const attributes: View = {
         const { t } = walks.direction;
         const { lines, bars } = columnsOf(width);
         fill(rulers);
-        addRuler(rulers, [t[0], t[t.length - 1]], lines, `score by ${stepAxis(walks.direction)}`);
+        // Code units take too many letters to leave room for more.
+        const steps =
+          walks.direction.unit === "sigma" ? `score by ${stepAxis(walks.direction)}` : "t (code units)";
+        addRuler(rulers, [t[0], t[t.length - 1]], lines, steps);
         addRuler(rulers, [-limit, limit], bars, measureAxis(walks));
       }
 

@@ -4,8 +4,8 @@ import { countBars, drawBars } from "../../draw/histogram";
 import { type Area, LinePainter, type Lines } from "../../draw/lines";
 import { type Inks, oneInk, type Palette, signInks } from "../../draw/palette";
 import { pixelRatio, Raster } from "../../draw/raster";
-import type { Scene } from "../../state/scene";
 import type { Selection } from "../../state/selection";
+import type { Scene } from "../scene";
 
 /** The height of a row, in CSS pixels. */
 export const ROW = 40;
@@ -51,6 +51,8 @@ export class RowPlots {
     const K = this.study.names.length;
     const values = rowOf(walks.values, K, k);
     const lines: Lines = { values: rowOf(walks.lines, K, k), steps: this.study.walks.steps, signs: values };
+    // A constant score neither rises nor falls.
+    const signs = values.some(Boolean) ? signInks(palette) : oneInk(palette.mark);
     const layer = (among: Uint32Array, inks: Inks, scale?: number) => {
       const counts = countBars(values, among, limit);
       const peak = scale ?? Math.max(...counts);
@@ -63,13 +65,13 @@ export class RowPlots {
     let backdrop = this.backdrops.get(key);
     if (!backdrop) {
       this.clear();
-      const peak = layer(this.shown.walks, selection ? oneInk(palette.faded) : signInks(palette));
+      const peak = layer(this.shown.walks, selection ? oneInk(palette.faded) : signs);
       backdrop = { pixels: raster.pixels.slice(), peak };
       if (this.backdrops.size >= KEPT_ROWS) this.backdrops.clear();
       this.backdrops.set(key, backdrop);
     }
     raster.pixels.set(backdrop.pixels);
-    if (selection) layer(selection.fits[k], signInks(palette), backdrop.peak);
+    if (selection) layer(selection.fits[k], signs, backdrop.peak);
     if (chosen !== null) this.painter.trace(lines, chosen, palette.ink);
   }
 

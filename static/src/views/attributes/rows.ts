@@ -1,21 +1,22 @@
 import { isZeroShot, type Study } from "../../data/study";
 import type { Walks } from "../../data/walks";
+import type { Context } from "../../state/context";
 import type { State } from "../../state/state";
 import { attributeHandle } from "../../ui/attribute";
 import { el } from "../../ui/dom";
 import {
   attributeName,
   fixed,
+  interval,
+  matches,
   meanValue,
   measured,
   percent,
   quoted,
   SHAPES,
   signed,
-  spaced,
   trend,
 } from "../../ui/words";
-import type { Context } from "../view";
 
 /** The attributes that match the search, in the chosen order. */
 export function listAttributes(study: Study, walks: Walks, sort: State["sort"], find: string): number[] {
@@ -25,18 +26,18 @@ export function listAttributes(study: Study, walks: Walks, sort: State["sort"], 
     effect: (a: number, b: number) => Math.abs(effect[b]) - Math.abs(effect[a]),
     name: (a: number, b: number) => study.names[a].localeCompare(study.names[b], "en", { numeric: true }),
   };
-  const wanted = spaced(find).trim().toLowerCase();
-  return [...study.names.keys()]
-    .filter((k) => attributeName(study, k).toLowerCase().includes(wanted))
-    .sort(compare[sort]);
+  return [...study.names.keys()].filter((k) => matches(study.names[k], find)).sort(compare[sort]);
 }
 
-function describe(study: Study, { attributes, ranges }: Walks, k: number): string {
-  const { effect, low, high, rising, falling, shape } = attributes;
+function describe(study: Study, { attributes, ranges, direction }: Walks, k: number): string {
+  const { effect, low, high, rising, falling, shape, expected } = attributes;
   return [
     attributeName(study, k),
     isZeroShot(study, k) && `Zero-shot: ${quoted(study.attributes[k].prompts)}`,
-    `Mean effect ${signed(effect[k])} (${signed(low[k])} to ${signed(high[k])})`,
+    `Mean effect ${signed(effect[k])} (${interval(low[k], high[k])})`,
+    direction.subject !== null &&
+      k !== direction.subject &&
+      `Its correlation with ${attributeName(study, direction.subject)} in the population predicts ${signed(expected[k])}. See Bias.`,
     `Rises in ${percent(rising[k])} of walks, falls in ${percent(falling[k])}`,
     shape[k] !== "straight" && `Its response ${SHAPES[shape[k]]}, which a slope hides. See Curves.`,
     `Scores from ${fixed(ranges[k][0])} to ${fixed(ranges[k][1])}`,

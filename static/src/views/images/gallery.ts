@@ -1,13 +1,14 @@
-import type { Walks } from "../../data/walks";
+import { hasPictures, type Walks } from "../../data/walks";
 import { changes, memo } from "../../memo";
-import type { Scene } from "../../state/scene";
 import { type State, togglePin } from "../../state/state";
 import { button, menu, setPressed } from "../../ui/controls";
 import { el, fill, setText, setVariables, sizeOf } from "../../ui/dom";
 import { aspectOf, frames } from "../../ui/frames";
 import { attributeName, counted, spaced, walkName, whole } from "../../ui/words";
+import { orderedBy } from "../order";
+import type { Scene } from "../scene";
 import type { Panel } from "../view";
-import { keep, type Ranking, rank } from "./order";
+import { keep, type Ranking, rank } from "./ranking";
 
 /** The room that an item takes, in CSS pixels: two thumbnails this high at most, over a caption. */
 const THUMBNAIL = 58;
@@ -71,18 +72,24 @@ export function mountGallery(host: HTMLElement, panel: Panel, { strip, ranked, o
   function item(walks: Walks, ranking: Ranking, walk: number): HTMLElement {
     const click = (event: MouseEvent) =>
       store.set(event.shiftKey ? togglePin(store.state, walk) : { ...open, walk });
+    const lacking = walks.pictures && !hasPictures(walks, walk);
     const title = `${walkName(study, walk)}. Click to show, Shift-click to pin.`;
     return el(
       "button.item",
       { type: "button", click, title, "data-walk": study.ids[walk] },
-      el("span.thumbnails", {}, ...frames(study, walks, walk, strip ?? 2)),
+      el(
+        "span.thumbnails",
+        {},
+        ...frames(study, walks, walk, strip ?? 2),
+        lacking && el("span.empty", {}, "No pictures"),
+      ),
       el("span.label", {}, el("span", {}, walkName(study, walk)), el("span", {}, ranking.caption(walk))),
     );
   }
 
-  return ({ walks, state, selection, shown, chosen }: Scene) => {
-    const attribute = state.held ?? walks.direction.subject ?? 0;
-    const ranking = ranked?.ranking ?? rankingFor(study, walks, state.order, attribute);
+  return ({ walks, state, selection, shown, keys, chosen }: Scene) => {
+    const attribute = orderedBy(state, walks);
+    const ranking = ranked?.ranking ?? rankingFor(study, walks, state.order, keys, attribute);
     const among = (selection ?? shown).walks;
     const list = listFor(ranking.walks, among, study.walks.count);
     if (reranked(ranking)) items = new Map();

@@ -1,12 +1,12 @@
 import type { Walks } from "../../data/walks";
 import { changes } from "../../memo";
-import type { Scene } from "../../state/scene";
+import type { Context } from "../../state/context";
 import { togglePin } from "../../state/state";
 import { button } from "../../ui/controls";
 import { el, fill, setVariables } from "../../ui/dom";
 import { aspectOf } from "../../ui/frames";
 import { className, codeName, walkName } from "../../ui/words";
-import type { Context } from "../view";
+import type { Scene } from "../scene";
 import { attributesFor, distanceRows, frameRow, scoreRow, stepRow, stepsShown } from "./strip";
 
 /** The chosen walk and the pinned ones, step under step. */

@@ -2,6 +2,7 @@
 
 import type { Study } from "../../data/study";
 import { hasPictures, scoresOf, series, type Walks } from "../../data/walks";
+import { bySize } from "../../numbers";
 import { type Child, el } from "../../ui/dom";
 import { frames } from "../../ui/frames";
 import { attributeName, digitsFor, fixed, measured, spaced, stepName, trend } from "../../ui/words";
@@ -61,8 +62,7 @@ export function distanceRows(study: Study, walks: Walks, walk: number): HTMLElem
 
 /** The attributes to list under a walk: the one in focus, the subject, then those that it changes most. */
 export function attributesFor(study: Study, walks: Walks, walk: number, focus: number | null, most: number) {
-  const size = (k: number) => Math.abs(walks.effect[k * study.walks.count + walk]);
-  const largest = [...study.names.keys()].sort((a, b) => size(b) - size(a));
+  const largest = bySize(study.names.keys(), (k) => walks.effect[k * study.walks.count + walk]);
   const wanted = [focus, walks.direction.subject, ...largest].filter((k) => k !== null);
   return [...new Set(wanted)].slice(0, most);
 }

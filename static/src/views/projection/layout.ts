@@ -1,6 +1,7 @@
 import { scaleLinear } from "d3-scale";
 import { type ZoomTransform, zoomIdentity } from "d3-zoom";
 import { type Bounds, boundsOf, type Scale } from "../../draw/plot";
+import { clamp } from "../../numbers";
 import { rounded, type Zoom } from "../../state/state";
 import type { Size } from "../../ui/dom";
 
@@ -44,10 +45,15 @@ const middleOf = ({ left, top, right, bottom }: Bounds): [number, number] => [
 
 export function toTransform({ x, y, bounds }: Scales, zoom: Zoom | null): ZoomTransform {
   if (!zoom) return zoomIdentity;
+  // A link from before a rebuild may name a place that the projection no longer has.
+  const [across, down] = [
+    clamp(x(zoom[1]), bounds.left, bounds.right),
+    clamp(y(zoom[2]), bounds.top, bounds.bottom),
+  ];
   return zoomIdentity
     .translate(...middleOf(bounds))
     .scale(zoom[0])
-    .translate(-x(zoom[1]), -y(zoom[2]));
+    .translate(-across, -down);
 }
 
 export function toZoom({ x, y, bounds }: Scales, transform: ZoomTransform): Zoom | null {

@@ -1,7 +1,7 @@
 import type { Study } from "../../data/study";
 import { rowOf } from "../../data/walks";
 import type { Raster } from "../../draw/raster";
-import type { Scene } from "../../state/scene";
+import type { Scene } from "../scene";
 import type { Layout } from "./layout";
 
 /** The margins of a plot leave room for no more. */
@@ -46,6 +46,7 @@ export function drawWalks(
     // Area, not radius, follows the size of the slope.
     const radius = largest * Math.max(0.2, Math.sqrt(Math.abs(values[walk]) / limit));
     const stamp = raster.stamp(radius, thickest * r2[walk] * r2[walk]);
-    raster.press(stamp, cell, values[walk] < 0 ? palette.falling : palette.rising, opacity + 0.15);
+    const colour = values[walk] < 0 ? palette.falling : values[walk] > 0 ? palette.rising : palette.mark;
+    raster.press(stamp, cell, colour, opacity + 0.15);
   });
 }

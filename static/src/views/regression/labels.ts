@@ -1,7 +1,8 @@
 import type { Study } from "../../data/study";
 import type { Annotation, Bounds, Scale } from "../../draw/plot";
-import type { Scene } from "../../state/scene";
+import { bySize } from "../../numbers";
 import { attributeName, meanValue } from "../../ui/words";
+import type { Scene } from "../scene";
 
 const MOST = 6;
 const LINE = 15;
@@ -24,9 +25,7 @@ export function attributeLabels(
   // Names would hide the very points that were asked for.
   if (selection && focus === null) return [];
   const { effect, r2, salient } = walks.attributes;
-  const strongest = [...effect.keys()]
-    .filter((k) => salient[k])
-    .sort((a, b) => Math.abs(effect[b]) - Math.abs(effect[a]));
+  const strongest = bySize(effect.keys(), (k) => effect[k]).filter((k) => salient[k]);
   const level = y(study.thresholds.r2) + 9;
   const taken = [bounds.left, bounds.right - CAPTION].map((from) => ({ from, to: from + CAPTION, level }));
   const labels: Annotation[] = [];

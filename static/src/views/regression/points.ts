@@ -5,10 +5,10 @@ import { boundsOf } from "../../draw/plot";
 import { pixelRatio, Raster } from "../../draw/raster";
 import { pointRadius, Scatter } from "../../draw/scatter";
 import { memo } from "../../memo";
-import type { Scene } from "../../state/scene";
 import type { Selection } from "../../state/selection";
 import type { Size } from "../../ui/dom";
-import { type Hit, REACH } from "../../ui/preview";
+import { type Hit, REACH } from "../preview";
+import type { Scene } from "../scene";
 
 const INSET = 5;
 

@@ -1,22 +1,21 @@
 // The parts of a page that reads as an article: a finding, sections, and the images beside them.
 
-import { mountExplorer } from "../explorer";
 import { picker } from "../header/picker";
 import { mountToolbar } from "../header/toolbar";
 import { changes } from "../memo";
+import type { Context } from "../state/context";
 import type { State } from "../state/state";
 import { button } from "../ui/controls";
 import { type Child, el, failure, fill, setText, whileLoading } from "../ui/dom";
 import { stepName } from "../ui/words";
 import { apart } from "../views/apart";
+import { mountExplorer } from "../views/explorer";
 import { type GalleryOptions, mountGallery } from "../views/images/gallery";
-import type { Context, View } from "../views/view";
+import type { View } from "../views/view";
 import { markChoices } from "./choices";
 
 export const headline = (...children: Child[]) => el("h2.headline", {}, ...children);
 export const prose = (...children: Child[]) => el("p.prose", {}, ...children);
-export const section = (title: string, ...children: Child[]) =>
-  el("section", { "aria-label": title }, el("h3", {}, title), ...children);
 
 /** The heading of the part of a page that is about one direction. */
 export const directionHeading = (context: Context) => el("div.direction", {}, picker(context));

@@ -1,5 +1,5 @@
 import type { Study } from "../../data/study";
-import { rowOf, series, type Walks } from "../../data/walks";
+import { rowOf, type Walks } from "../../data/walks";
 import { sift } from "../../state/selection";
 import type { State } from "../../state/state";
 import { digitsFor, fixed, measured } from "../../ui/words";
@@ -10,20 +10,20 @@ export interface Ranking {
   caption(walk: number): string;
 }
 
-export function rank(study: Study, walks: Walks, order: State["order"], attribute: number): Ranking {
-  const all = Uint32Array.from({ length: walks.pictures?.walks ?? study.walks.count }, (_, walk) => walk);
-  const { distances } = walks;
-  if (typeof order === "number" && distances) {
-    const farthest = Float32Array.from(all, (walk) => Math.max(...series(study, distances, order, walk)));
+export function rank(
+  study: Study,
+  walks: Walks,
+  order: State["order"],
+  keys: Float32Array | null,
+  attribute: number,
+): Ranking {
+  const all = new Uint32Array(walks.pictures?.walks ?? study.walks.count).map((_, walk) => walk);
+  if (keys) all.sort((a, b) => keys[a] - keys[b]);
+  if (typeof order === "number" && keys) {
     const digits = digitsFor(study.distances[order].typical);
-    return {
-      walks: all.sort((a, b) => farthest[b] - farthest[a]),
-      caption: (walk) => fixed(farthest[walk], digits),
-    };
+    return { walks: all, caption: (walk) => fixed(-keys[walk], digits) };
   }
   const values = rowOf(walks.values, study.names.length, attribute);
-  const sign = order === "highest" ? -1 : 1;
-  if (order !== "code") all.sort((a, b) => sign * (values[a] - values[b]));
   return { walks: all, caption: (walk) => measured(walks, values[walk]) };
 }
 

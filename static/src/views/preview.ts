@@ -3,10 +3,10 @@ import type { Study } from "../data/study";
 import type { Walks } from "../data/walks";
 import type { Plot } from "../draw/plot";
 import { changes } from "../memo";
-import type { Context } from "../views/view";
-import { el, fill, setVariables } from "./dom";
-import { aspectOf, frames } from "./frames";
-import { attributeName, fixed, measured, walkName } from "./words";
+import type { Context } from "../state/context";
+import { el, fill, setVariables } from "../ui/dom";
+import { aspectOf, frames } from "../ui/frames";
+import { attributeName, fixed, measured, walkName } from "../ui/words";
 
 /** How near the pointer must be to a point, in CSS pixels. */
 export const REACH = 10;

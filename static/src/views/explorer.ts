@@ -1,22 +1,21 @@
-import { type Palette, readPalette } from "./draw/palette";
-import { changes, memo } from "./memo";
-import { type Scene, sceneLoader, sceneMaker, sceneNeeds } from "./state/scene";
-import type { State } from "./state/state";
-import { el, failure } from "./ui/dom";
-import type { Context, View } from "./views/view";
+import { type Palette, readPalette } from "../draw/palette";
+import { changes, memo } from "../memo";
+import type { Context } from "../state/context";
+import type { State } from "../state/state";
+import { el, failure } from "../ui/dom";
+import { type Scene, sceneLoader, sceneMaker, sceneNeeds } from "./scene";
+import type { View } from "./view";
 
 /** Gives each view a panel in `grid`, and gives the function that draws them all. */
 export function mountViews(grid: HTMLElement, context: Context, views: View[], redraw: () => void) {
-  const draws = views
-    .filter((view) => view.applies?.(context.study) ?? true)
-    .map((view) => {
-      const tools = el("div.tools");
-      const caption = el("p.caption");
-      const body = el("div.body", { "data-view": view.name });
-      const head = el("header", {}, el("h3", {}, view.title), tools, caption);
-      grid.append(el(`section.panel.${view.name}`, { "aria-label": view.title }, head, body));
-      return view.mount({ ...context, body, tools, caption, redraw });
-    });
+  const draws = views.map((view) => {
+    const tools = el("div.tools");
+    const caption = el("p.caption");
+    const body = el("div.body", { "data-view": view.name });
+    const head = el("header", {}, el("h3", {}, view.title), tools, caption);
+    grid.append(el(`section.panel.${view.name}`, { "aria-label": view.title }, head, body));
+    return view.mount({ ...context, body, tools, caption, redraw });
+  });
   return (scene: Scene) => {
     for (const draw of draws) draw(scene);
   };
@@ -86,12 +85,18 @@ export function mountDrawing<T>(host: HTMLElement, { store, signal }: Context, d
 /** Shows linked views of the store's direction. Explorers share nothing but what their contexts share. */
 export function mountExplorer(host: HTMLElement, context: Context, views: View[]): void {
   const makeScene = sceneMaker(context.study);
+  let chosen: number | null = null;
+  context.store.imply(() => ({ walk: chosen }), context.signal);
   mountDrawing(host, context, {
     needs: sceneNeeds,
     load: sceneLoader(context.study),
     mount(grid, redraw) {
       const draw = mountViews(grid, context, views, redraw);
-      return (loaded, palette) => draw(makeScene(context.store.state, loaded, palette));
+      return (loaded, palette) => {
+        const scene = makeScene(context.store.state, loaded, palette);
+        chosen = scene.chosen;
+        draw(scene);
+      };
     },
   });
 }

@@ -1,5 +1,5 @@
 import type { Study } from "../data/study";
-import { hasPictures, type Walks, walksLoader } from "../data/walks";
+import { type Walks, walksLoader } from "../data/walks";
 import type { Palette } from "../draw/palette";
 import { memo } from "../memo";
 import {
@@ -9,8 +9,9 @@ import {
   walksOfClass,
   walksWhere,
   wholeWalks,
-} from "./selection";
-import { type Box, type State, selects } from "./state";
+} from "../state/selection";
+import { type Box, type State, selects } from "../state/state";
+import { firstOf, orderedBy, orderKeys, typicalKeys } from "./order";
 
 /** What every view draws from. A part that has not changed is the same object as in the frame before. */
 export interface Scene {
@@ -23,28 +24,12 @@ export interface Scene {
   selection: Selection | null;
   /** The attribute under the pointer, or else the held one. */
   focus: number | null;
+  /** [N] The reader's order, least first; null for that of the codes. */
+  keys: Float32Array | null;
   /** The walk whose images are shown; null only when no walk is. */
   chosen: number | null;
   /** Axes of effect or slope run from −limit to limit. */
   limit: number;
-}
-
-const CANDIDATES = 500;
-
-/** The walk whose effects are nearest the direction's mean effects, among those with pictures if any have. */
-function representative(study: Study, walks: Walks, among: Uint32Array): number | null {
-  const first = among.subarray(0, CANDIDATES);
-  const pictured = first.filter((walk) => hasPictures(walks, walk));
-  let best: number | null = null;
-  let least = Number.POSITIVE_INFINITY;
-  for (const walk of pictured.length ? pictured : first) {
-    const gap = walks.attributes.effect.reduce(
-      (sum, mean, k) => sum + (walks.effect[k * study.walks.count + walk] - mean) ** 2,
-      0,
-    );
-    if (gap < least) [best, least] = [walk, gap];
-  }
-  return best;
 }
 
 function limitOf({ values, measure }: Walks): number {
@@ -81,21 +66,27 @@ export function sceneMaker(study: Study) {
   const select = memo((walks: Walks, among: Uint32Array, box: Box | null, only: number | null) =>
     box ? selectFits(walks, among, box, only) : wholeWalks(study, among),
   );
-  const typical = memo(representative);
+  const [ordered, typical, first] = [memo(orderKeys), memo(typicalKeys), memo(firstOf)];
   const limitFor = memo(limitOf);
 
   return (state: State, { walks, starts }: Loaded, palette: Palette): Scene => {
     const shown = shownFor(state.class);
     const met = starts ? where(study, starts, shown.walks, state.when) : shown.walks;
     const among = state.region ? inRegion(walks, met, state.region) : met;
+    const selection = selects(state)
+      ? select(walks, among, state.fits, state.only ? state.held : null)
+      : null;
+    const keys = ordered(study, walks, state.order, orderedBy(state, walks));
+    const candidates = selection?.walks.length ? selection.walks : met;
     return {
       state,
       walks,
       palette,
       shown,
-      selection: selects(state) ? select(walks, among, state.fits, state.only ? state.held : null) : null,
+      selection,
+      keys,
       focus: state.hovered ?? state.held,
-      chosen: state.walk ?? typical(study, walks, met),
+      chosen: state.walk ?? first(walks, keys ?? typical(study, walks), candidates),
       limit: limitFor(walks),
     };
   };

@@ -1,0 +1,185 @@
+import { bySize } from "../../numbers";
+import type { Context } from "../../state/context";
+import { button } from "../../ui/controls";
+import { type Child, el, fill, setVariables } from "../../ui/dom";
+import { FIGURES, type Figure } from "../../ui/figures";
+import { frames } from "../../ui/frames";
+import {
+  attributeName,
+  counted,
+  effectUnit,
+  fixed,
+  interval,
+  matches,
+  methodName,
+  signed,
+} from "../../ui/words";
+import { columnName, legend, Matrix } from "../charts/matrix";
+import { go, toViews } from "../choices";
+import type { Baseline, Cells, Overview } from "../records";
+import { figureColumn } from "./figures";
+import type { Scale } from "./scales";
+
+/** What the rows are sorted by. With neither, they are in the study's order. */
+export interface Sort {
+  figure: Figure["key"] | null;
+  attribute: number | null;
+}
+
+export interface Contents {
+  overview: Overview;
+  cells: Record<"effect" | "low" | "high" | "r2", Cells>;
+  scales: Scale[];
+  /** The attributes that get a column. */
+  columns: number[];
+  sortBy(sort: Sort): void;
+}
+
+/** With more directions than this, rows are low. */
+const MANY = 24;
+const HINT = "Point at a cell to read it; click to see its walks. Click a heading to sort.";
+const RAW =
+  "These count their steps in code units, not σ, so their strengths and colours do not compare with those above.";
+
+const rowName = (title: Child, gloss: Child) =>
+  el("th.name", { scope: "row" }, title, el("small", {}, gloss));
+
+function directionRows({ study, store }: Context, matrix: Matrix, contents: Contents, scale: Scale) {
+  const { overview, cells, columns } = contents;
+  const { effect, low, high, r2 } = cells;
+  const figures = FIGURES.map((figure) => figureColumn(study, overview.baseline, figure, scale.unit));
+  const length = study.names.length > 20 ? 3 : study.names.length > 14 ? 5 : 7;
+  const row = (d: number) => {
+    const direction = study.directions[d];
+    const { name, subject, method } = direction;
+    const pictures = overview.samples[d];
+    const chosen = store.state.walk ?? 0;
+    const walk = chosen < (pictures?.walks ?? 0) ? chosen : 0;
+    const strip = frames(study, { direction, pictures }, walk, length, "lazy");
+    const unit = scale.unit === "raw" ? ` ${effectUnit(direction)}` : "";
+    const cell = (k: number) =>
+      matrix.cell({
+        value: effect(d, k) / scale.limit,
+        area: 0.1 + 0.9 * r2(d, k),
+        text: `${name} → ${attributeName(study, k)}: ${signed(effect(d, k))}${unit} (${interval(low(d, k), high(d, k))}), mean R² ${fixed(r2(d, k))}`,
+        choose: () => go(store, toViews(d, k, effect(d, k))),
+      });
+    const gloss = [methodName(method), subject !== null && attributeName(study, subject)]
+      .filter(Boolean)
+      .join(" · ");
+    const open = () => go(store, { page: null, direction: d, walk });
+    const element = el(
+      "tr",
+      { "data-direction": name, "aria-current": d === store.state.direction && "true" },
+      rowName(
+        button(name, () => go(store, { page: null, direction: d })),
+        gloss,
+      ),
+      el("td.sample", { click: open }, el("span.thumbnails", {}, ...strip)),
+      ...figures.map((figure) => figure.direction(direction)),
+      ...columns.map(cell),
+    );
+    return { d, element, words: `${name} ${gloss}` };
+  };
+  return scale.directions.map(row);
+}
+
+function chanceRow({ study }: Context, matrix: Matrix, { columns, sortBy }: Contents, baseline: Baseline) {
+  const cell = (k: number) => ({
+    value: baseline.largest[k],
+    text: `The largest effect on ${attributeName(study, k)} among the random directions: ${fixed(baseline.largest[k])} in size, per σ`,
+    choose: () => sortBy({ figure: null, attribute: k }),
+  });
+  return el(
+    "tr.baseline",
+    {},
+    rowName("Chance", counted(baseline.count, "random direction")),
+    el(
+      "td.sample",
+      {},
+      el("small", {}, `${counted(baseline.walks, "walk")} each; cells give the largest effect`),
+    ),
+    ...FIGURES.map((figure) => figureColumn(study, baseline, figure, "sigma").chance()),
+    ...columns.map((k) => matrix.cell(cell(k), "flat")),
+  );
+}
+
+function headings({ study, store }: Context, { columns, sortBy }: Contents) {
+  const heading = (text: string, figure: Sort["figure"], attribute: number | null) => {
+    const sorter = button(text, () => sortBy({ figure, attribute }));
+    const element = attribute === null ? el("th", { scope: "col" }, sorter) : columnName(sorter);
+    element.classList.toggle("held", attribute !== null && attribute === store.state.held);
+    return { figure, attribute, element };
+  };
+  return [
+    heading("Direction", null, null),
+    ...FIGURES.map(({ key, title }) => heading(title.replace("ness", "\u00adness"), key, null)),
+    ...columns.map((k) => heading(attributeName(study, k), null, k)),
+  ];
+}
+
+/** Directions by attributes, with each direction's figures and a sample of its frames. */
+export function effectsTable(context: Context, contents: Contents) {
+  const { study } = context;
+  const { overview, cells, scales } = contents;
+  const { baseline, samples } = overview;
+  const matrix = new Matrix("Directions by attributes", 1, HINT);
+  const [first, ...heads] = headings(context, contents);
+  const pictured = el("th.pictured", { scope: "col" }, samples.some(Boolean) && "One walk");
+  const top = el("tr", {}, first.element, pictured, ...heads.map(({ element }) => element));
+  const chance = baseline && chanceRow(context, matrix, contents, baseline);
+  const key = ({ directions, limit }: Scale) => legend(limit, effectUnit(study.directions[directions[0]]));
+  const groups = scales.map((scale, i) => ({
+    body: el("tbody"),
+    rows: directionRows(context, matrix, contents, scale),
+    note:
+      (i > 0 || (scale.unit === "raw" && baseline)) &&
+      el("tr.unit", {}, el("td", { colspan: top.cells.length }, RAW, key(scale))),
+  }));
+  matrix.table.append(el("thead", {}, top, chance), ...groups.map(({ body }) => body));
+
+  // A strip takes the same width whatever the shape of its frames.
+  const { width, height } = samples.find(Boolean) ?? { width: 1, height: 1 };
+  const [many, wide] = [study.directions.length > MANY, study.names.length > 20];
+  const thumbnail = (many ? 36 : wide ? 58 : 64) * Math.min(1, height / width);
+  matrix.table.classList.add("effects");
+  matrix.table.classList.toggle("many", many);
+  setVariables(matrix.table, { cell: wide ? "16px" : "26px", thumbnail: `${thumbnail}px` });
+
+  const none = el("p.prose", {}, "No direction matches.");
+  const marks = el(
+    "span.legend",
+    {},
+    "Colour is mean effect; area is mean R². ",
+    baseline && "Grey bands are the range of chance. ",
+  );
+  return {
+    element: el(
+      "div.table",
+      { role: "group", "aria-label": "Effects of every direction" },
+      el("div.wide", {}, matrix.table),
+      none,
+      el("footer", {}, matrix.readout, marks, key(scales[0])),
+    ),
+    /** Shows the directions that a search finds, in order. */
+    arrange({ figure, attribute }: Sort, find: string) {
+      const size = (d: number) =>
+        attribute !== null
+          ? cells.effect(d, attribute)
+          : figure
+            ? study.directions[d].summary[figure].value
+            : 0;
+      for (const { body, rows, note } of groups) {
+        const found = bySize(
+          rows.filter(({ words }) => matches(words, find)),
+          ({ d }) => size(d),
+        );
+        fill(body, found.length > 0 && note, ...found.map(({ element }) => element));
+      }
+      none.hidden = groups.some(({ body }) => body.rows.length);
+      for (const head of heads)
+        head.element.ariaSort = head.figure === figure && head.attribute === attribute ? "descending" : null;
+      matrix.keepStop();
+    },
+  };
+}
