@@ -29,7 +29,7 @@ from torch import Tensor, nn
 
 from walkatlas.cache import Cache
 from walkatlas.checkpoints import load_generator
-from walkatlas.devices import choose_device, exact_arithmetic
+from walkatlas.devices import batch_size, choose_device, exact_arithmetic
 from walkatlas.generators.base import Generator
 from walkatlas.inversion.bench import Bench, within
 from walkatlas.inversion.loss import Loss
@@ -40,7 +40,7 @@ from walkatlas.photos.album import Framing
 from walkatlas.pipeline.loading import make_model, make_sampler
 from walkatlas.progress import Reporter
 from walkatlas.render.chunks import Renderer
-from walkatlas.render.frames import Frames, batch_size
+from walkatlas.render.frames import Frames
 
 GENERATOR = Path(__file__).parents[1] / "site/generator.safetensors"
 STEPS = (50, 100, 150, 200, 300, 400)

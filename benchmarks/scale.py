@@ -102,15 +102,16 @@ def calls(root: Path) -> Iterator[tuple[str, float]]:
 @click.command(help=__doc__)
 @click.option("--keep", type=click.Path(path_type=Path), help="A new folder in which to leave the studies and sites.")
 def main(keep: Path | None) -> None:
-    columns = []
     with tempfile.TemporaryDirectory() as temporary:
-        for at, size in enumerate(SIZES.values()):
-            root = (keep or Path(temporary)) / str(at)
+        roots = [(keep or Path(temporary)) / str(at) for at in range(len(SIZES))]
+        for root, size in zip(roots, SIZES.values(), strict=True):
             write_study(root / "study", size)
-            columns.append(dict(commands(root)))
-            if not at:
-                list(calls(root))  # The first calls also import their libraries.
-            columns[-1] |= dict(calls(root))
+        # Commands come first, because a process starts with its parent's peak memory.
+        columns = [dict(commands(root)) for root in roots]
+        list(calls(roots[0]))  # The first calls also import their libraries.
+        for root, column in zip(roots, columns, strict=True):
+            shutil.rmtree(root / "arrays", ignore_errors=True)
+            column |= dict(calls(root))
     click.echo(f"| Seconds | {' | '.join(SIZES)} |\n|---{'|---' * len(SIZES)}|")
     for work in columns[0]:
         click.echo(f"| {work} | {' | '.join(f'{column[work]:.3g}' for column in columns)} |")

@@ -8,6 +8,10 @@ import torch
 
 from walkatlas.errors import WalkatlasError
 
+BATCH_PIXELS = {"cpu": 1 << 18, "other": 1 << 24}
+"""A CPU is fastest when a batch's activations stay in its caches; a GPU when there is much to do at once."""
+MOST_BATCH = 256
+
 
 def choose_device(name: str | None) -> torch.device:
     """Default: CUDA when there is one. Under torchrun, each process takes its own GPU."""
@@ -23,6 +27,11 @@ def choose_device(name: str | None) -> torch.device:
     if device.type == "cuda":
         torch.cuda.set_device(device)
     return device
+
+
+def batch_size(device: torch.device, height: int, width: int) -> int:
+    pixels = BATCH_PIXELS.get(device.type, BATCH_PIXELS["other"])
+    return max(1, min(MOST_BATCH, pixels // (height * width)))
 
 
 def process_rank() -> tuple[int, int]:

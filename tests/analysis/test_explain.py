@@ -1,9 +1,14 @@
 import numpy as np
 import pytest
 from sklearn import metrics
+from sklearn.linear_model import RidgeCV
+from sklearn.model_selection import GridSearchCV
+from sklearn.tree import DecisionTreeRegressor
 
 from walkatlas.analysis.explain import explain, mattering
+from walkatlas.analysis.explain.additive import PENALTIES, left_out_errors
 from walkatlas.analysis.explain.holdout import Holdout
+from walkatlas.analysis.explain.tree import best_depth
 from walkatlas.analysis.fits import fit
 from walkatlas.analysis.population import Population
 from walkatlas.analysis.summaries import Thresholds, summarise, trends
@@ -109,3 +114,24 @@ def test_independent_noise_in_every_frame_gives_no_findings(seeds):
         rules = explain(random.normal(size=(200, 40)), fits.effect, trend, attributes)["rules"]
         reported += bool(rules) or any(summary["attributes"]["side_effect"])
     assert reported <= 0.05 * len(seeds)
+
+
+def test_errors_of_many_designs_at_once_agree_with_scikit_learn():
+    random = np.random.default_rng(0)
+    designs = random.random((5, 30, 8))
+    designs[0, :, 1] = designs[0, :, 0]
+    y = designs[1, :, 0] + random.normal(0, 0.1, 30)
+    expected = [-RidgeCV(alphas=PENALTIES).fit(design, y).best_score_ for design in designs]
+    np.testing.assert_allclose(left_out_errors(designs, y), expected)
+
+
+def test_the_depth_of_a_tree_is_the_one_that_a_grid_search_finds():
+    random, found, expected = np.random.default_rng(0), [], []
+    model = DecisionTreeRegressor(max_depth=3, min_samples_leaf=0.08, random_state=0)
+    for terms in (1, 2, 3):
+        x = random.normal(size=(201, 4))
+        y = (x[:, :terms] > 0).sum(1) + random.normal(0, 0.4, len(x))
+        search = GridSearchCV(model, {"max_depth": [1, 2, 3]}, scoring="neg_mean_squared_error", cv=4).fit(x, y)
+        expected.append(search.best_params_["max_depth"])
+        found.append(best_depth(model, x, y))
+    assert found == expected and len(set(found)) > 1

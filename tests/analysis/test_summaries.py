@@ -82,3 +82,8 @@ def test_agreement_matches_scipy_with_ties():
     second = np.round(np.exp(first + np.random.default_rng(1).normal(size=100)))
     expected = {"pearson": stats.pearsonr(first, second)[0], "spearman": stats.spearmanr(first, second)[0]}
     assert agreement(first, second) == pytest.approx(expected)
+
+
+def test_one_walk_bounds_no_figure(effects):
+    figure = summary_of(effects[:1])["summary"]["target_effect"]
+    assert (figure["low"], figure["high"]) == (-np.inf, np.inf)

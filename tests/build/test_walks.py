@@ -137,3 +137,17 @@ def test_an_analytic_study_defaults_to_the_folder_public(study):
     study.write(scorers=SCORER)
     assert walkatlas.build(study.path, cache=study.cache, quiet=True) == study.path / "public"
     assert sorted(path.name for path in study.path.iterdir()) == ["models.py", "public", "walkatlas.toml"]
+
+
+def test_identical_walks_have_their_exact_effect_and_nothing_to_explain(study):
+    path = study.save("same.npy", np.tile(codes([3]), (50, 1)))
+    site = study.build(along(study), walks=f'count = all\ncodes = "{path}"\ncodes_space = "z"')
+    np.testing.assert_allclose(site.fits("A").slope, np.tile((population() @ A).std() * M @ A, (50, 1)), atol=1e-5)
+    assert not np.ptp(site.projection("A"), axis=0).any() and site.detail("A")["projection"] == "PCA"
+    assert not site.table("rules") and not any(row["found"] for row in site.table("explanations"))
+
+
+def test_a_direction_that_changes_nothing_has_no_lead(study):
+    site = study.build(direction("A", "file", path=study.save("a.npy", np.eye(6)[4]), space="z"))
+    assert not site.fits("A").effect.any() and not site.fits("A").r2.any()
+    assert site.direction("A")["lead"] is None

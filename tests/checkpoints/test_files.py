@@ -3,7 +3,6 @@ import collections
 import io
 import os
 import pickle
-import random
 import struct
 import zipfile
 from pathlib import Path
@@ -13,6 +12,7 @@ import pytest
 import torch
 from safetensors.torch import save
 
+from fuzzing import damaged, ran_out_of_memory, refusals
 from walkatlas.checkpoints.files import read
 from walkatlas.errors import WalkatlasError
 
@@ -191,6 +191,19 @@ def zip_bomb():
     return stream.getvalue()
 
 
+def understated_zip():
+    with zipfile.ZipFile(stream := io.BytesIO(), "w", zipfile.ZIP_DEFLATED, compresslevel=1) as archive:
+        with archive.open("a.npy", "w") as member:
+            for _ in range(600):
+                member.write(bytes(1 << 20))
+        archive.getinfo("a.npy").file_size = 200
+    return stream.getvalue()
+
+
+def test_a_member_is_unpacked_no_further_than_it_declares(load, memory_cap):
+    assert refusals(load, [understated_zip()], "damaged") == 1
+
+
 HUGE = struct.pack("<Q", 1 << 40)
 OVERSIZED = {
     "bytes": b"\x80\x04\x8e" + HUGE,
@@ -208,22 +221,13 @@ OVERSIZED = {
 
 
 @pytest.mark.parametrize("kind", OVERSIZED)
-def test_declared_sizes_far_beyond_the_file_are_refused_before_allocating(load, kind):
+def test_declared_sizes_far_beyond_the_file_are_refused_before_allocating(load, kind, memory_cap):
     with pytest.raises(WalkatlasError, match="truncated or damaged") as refusal:
         load(OVERSIZED[kind])
-    assert "MemoryError" not in str(refusal.value)
+    assert not ran_out_of_memory(refusal.value)
 
 
 @pytest.mark.filterwarnings("ignore")
 @pytest.mark.parametrize("kind", FILES)
-def test_random_damage_gives_data_or_our_error(load, kind):
-    chance, refused = random.Random(kind), 0
-    for _ in range(150):
-        data = bytearray(FILES[kind])
-        for _ in range(chance.randint(1, 3)):
-            data[chance.randrange(len(data))] = chance.randrange(256)
-        try:
-            load(data)
-        except WalkatlasError:
-            refused += 1
-    assert refused > 30
+def test_random_damage_gives_data_or_our_error(load, kind, memory_cap):
+    assert refusals(load, damaged(FILES[kind], 150), "file.pt") > 30

@@ -11,6 +11,7 @@ import pytest
 import torch
 from safetensors.torch import save_file
 
+from fuzzing import TRIALS, altered, damaged, refusals
 from walkatlas.checkpoints import NotAGenerator, load_generator, save_generator
 from walkatlas.checkpoints.files import read
 from walkatlas.errors import WalkatlasError
@@ -296,3 +297,33 @@ def test_our_header_is_checked(variations, tmp_path, change, complaint):
     save_file(tensors, tmp_path / "ours", {"walkatlas": json.dumps(header)})
     with pytest.raises(WalkatlasError, match=complaint):
         load_generator(tmp_path / "ours")
+
+
+@pytest.mark.filterwarnings("ignore")
+@pytest.mark.parametrize("trials", TRIALS)
+@pytest.mark.parametrize(
+    "name", ["ada_resnet.pkl", "stylegan3_r_no_margin.pkl", "tf4_label_table.pkl", "G_ema_plain.pth"]
+)
+def test_a_damaged_checkpoint_gives_a_generator_that_runs_or_our_error(variations, tmp_path, name, trials, memory_cap):
+    def load(content):
+        (tmp_path / name).write_bytes(content)
+        runs(load_generator(tmp_path / name))
+
+    assert refusals(load, damaged((variations / name).read_bytes(), trials), name) > trials / 10
+
+
+@pytest.mark.parametrize("trials", TRIALS)
+@pytest.mark.parametrize("name", ["ada_resnet.pkl", "stylegan3_r_no_margin.pkl", "tf2_grey.pkl", "G_ema_plain.pth"])
+def test_any_header_of_ours_gives_a_generator_that_runs_or_our_error(variations, tmp_path, name, trials, memory_cap):
+    save_generator(load_generator(variations / name), path := tmp_path / "ours.safetensors")
+    tensors = read(path)
+
+    def load(header):
+        save_file(dict(tensors), path, {"walkatlas": json.dumps(header)})
+        runs(load_generator(path))
+
+    assert refusals(load, altered(json.loads(tensors.metadata["walkatlas"]), trials), path.name) > trials / 2
+
+
+def runs(generator):
+    assert generator.generate(torch.ones(1, generator.z_dim), 0 if generator.classes else None).ndim == 4

@@ -1,5 +1,6 @@
 """Direction files as they are published."""
 
+import json
 import pickle
 
 import numpy as np
@@ -7,6 +8,7 @@ import pytest
 import torch
 
 import walkatlas
+from fuzzing import altered, damaged, refusals
 from studies import direction, run, unit
 from stylegan import BRIGHTNESS, GENERATOR, LAYERS, SIZE, tiny
 from walkatlas.checkpoints.files import read
@@ -162,25 +164,26 @@ def test_inspect_says_what_a_direction_file_is(shared, file, expected):
     assert expected in run("inspect", shared / "directions" / file).output
 
 
-@pytest.mark.parametrize("name", ["a.npy", "a.npz", "a.pt", "a.pkl"])
-def test_a_damaged_file_gives_directions_or_a_refusal(tmp_path, name):
-    path, random = tmp_path / name, np.random.default_rng(0)
+@pytest.mark.parametrize("name", ["a.npy", "a.npz", "a.pt", "a.pkl", "a.json"])
+def test_a_damaged_file_gives_directions_or_a_refusal(tmp_path, name, memory_cap):
+    path = tmp_path / name
+    saved = {"format": "walkatlas direction", "version": 1, "generator": "0" * 16, "space": "w", "vector": [1, 0.5]}
     edit = {"lat_comp": ROWS[:1], "latent_space": "W", "edit_start": 2, "edit_end": 4, "sigma_range": -3.0}
     writers = {
         "a.npy": lambda: np.save(path, ROWS[:2]),
         "a.npz": lambda: np.savez(path, lat_comp=ROWS[:2, None]),
         "a.pt": lambda: torch.save({"eigvec": torch.eye(2)}, path),
         "a.pkl": lambda: path.write_bytes(pickle.dumps(edit)),
+        "a.json": lambda: path.write_text(json.dumps(saved)),
     }
     writers[name]()
-    whole, refused = np.fromfile(path, np.uint8), 0
-    for trial in range(300):
-        damaged = whole[: random.integers(1, len(whole))].copy() if trial % 10 == 0 else whole.copy()
-        damaged[random.integers(len(damaged), size=2)] = random.integers(256, size=2)
-        damaged.tofile(path)
-        try:
-            assert np.isfinite(read_directions(path).array).all()
-        except walkatlas.WalkatlasError as error:
-            assert name in str(error)
-            refused += 1
-    assert refused > 30
+
+    def load(content):
+        path.write_bytes(content)
+        assert np.isfinite(read_directions(path).array).all()
+
+    assert refusals(load, damaged(path.read_bytes(), 300), name) > 30
+    if name == "a.json":
+        assert refusals(load, (json.dumps(each).encode() for each in altered(saved, 200)), name) > 100
+    if name == "a.pkl":
+        assert refusals(load, map(pickle.dumps, altered(edit, 200)), name) > 100

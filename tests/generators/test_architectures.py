@@ -2,6 +2,7 @@ import pytest
 import torch
 from torch.testing import assert_close
 
+from walkatlas import devices
 from walkatlas.errors import WalkatlasError
 from walkatlas.generators import stylegan2
 from walkatlas.generators.base import pool
@@ -34,6 +35,15 @@ def test_an_image_does_not_depend_on_its_batch(generator, inputs):
     z, label = inputs
     singly = [generator(z[[i]], None if label is None else label[[i]]) for i in range(len(z))]
     assert_close(torch.cat(singly), generator(z, label), atol=1e-5, rtol=1e-4)
+
+
+def test_many_codes_are_rendered_in_parts_that_give_the_same_images(generator, inputs, monkeypatch):
+    monkeypatch.setattr(devices, "MOST_BATCH", 4)
+    (z, label), rows, advance, sizes = inputs, torch.arange(14) % 3, generator.advance, []
+    expected = generator(z, label)[rows]
+    monkeypatch.setattr(generator, "advance", lambda controls: sizes.append(len(controls[0])) or advance(controls))
+    assert_close(generator(z[rows], None if label is None else label[rows]), expected, atol=1e-5, rtol=1e-4)
+    assert max(sizes) == 4
 
 
 def test_the_feature_layer_is_an_inner_stage_that_tells_codes_apart(generator, inputs):

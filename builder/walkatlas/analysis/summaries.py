@@ -1,5 +1,6 @@
 """What a direction does, in a few figures."""
 
+from collections.abc import Iterator
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -55,18 +56,25 @@ def mean_interval(values: np.ndarray, comparisons: int) -> tuple[np.ndarray, np.
     return mean - half, mean + half
 
 
-def resampled_means(values: np.ndarray, resamples: int) -> np.ndarray:
-    """The means [1 + resamples, C] of values [N, C]: first as observed, then over seeded resamples of walks."""
+def resampled_means(values: np.ndarray, resamples: int) -> Iterator[np.ndarray]:
+    """The means [n, C] of values [N, C], a few at a time: first as observed, then over seeded resamples of walks."""
     count, random = len(values), np.random.default_rng(0)
-    means = [values.mean(0)]
+    yield values.mean(0, keepdims=True)
     for _ in range(resamples // 50):
         draws = [np.bincount(row, minlength=count) for row in random.integers(count, size=(50, count))]
-        means.extend(np.stack(draws).astype(np.float64) @ values / count)
-    return np.stack(means)
+        yield np.stack(draws).astype(np.float64) @ values / count
 
 
-def _estimate(values: np.ndarray) -> dict[str, float]:
-    low, high = np.quantile(values[1:] if len(values) > 1 else values, [ALPHA / 2, 1 - ALPHA / 2])
+def _figures(means: np.ndarray, subject: int) -> np.ndarray:
+    """FIGURES [5, n], from the means [n, 2K + 2] of effects, unit effects, trending and being informative."""
+    e, units = np.split(means[:, :-2], 2, axis=1)
+    return np.stack([e[:, subject], means[:, -2], attributes_moved(e), (units * unit(e)).sum(1), means[:, -1]])
+
+
+def _estimate(values: np.ndarray, walks: int) -> dict[str, float]:
+    """From a figure as observed and then in each resample. Those of one walk are all alike, and bound nothing."""
+    bounded = walks > 1 and len(values) > 1
+    low, high = np.quantile(values[1:], [ALPHA / 2, 1 - ALPHA / 2]) if bounded else (-np.inf, np.inf)
     return {"value": float(values[0]), "low": float(low), "high": float(high)}
 
 
@@ -86,7 +94,7 @@ def summarise(
     trending = (trend[:, column] == np.sign(mean[column])) & (mean[column] != 0)
     informative = ((size > size[:, [column]]).sum(1) < LARGEST) & (size[:, column] > 0)
     means = resampled_means(np.column_stack([effects, unit(effects), trending, informative]), resamples)
-    e, units = means[:, :count], means[:, count : 2 * count]
+    figures = np.hstack([_figures(block, column) for block in means])
 
     low, high = mean_interval(effects, count)
     side_effect = ((low > 0) | (high < 0)) & (np.abs(mean) >= thresholds.effect) & (np.arange(count) != subject)
@@ -104,11 +112,7 @@ def summarise(
         "lead": lead,
         "subject": subject,
         "summary": {
-            "target_effect": _estimate(e[:, column]),
-            "trending": _estimate(means[:, -2]),
-            "attributes_moved": _estimate(attributes_moved(e)),
-            "consistency": _estimate((units * unit(e)).sum(1)),
-            "informativeness": _estimate(means[:, -1]),
+            **{name: _estimate(values, len(effects)) for name, values in zip(FIGURES, figures, strict=True)},
             "expected_moved": float(attributes_moved(population.correlations(subject))),
         },
         "attributes": {name: values.tolist() for name, values in per_attribute.items()},

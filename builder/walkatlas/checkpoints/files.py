@@ -38,6 +38,12 @@ def _array(source: Bounded, budget: Budget) -> Any:
 def _archive(source: Bounded, budget: Budget) -> Any:
     with zipfile.ZipFile(source.stream) as archive:
         names = archive.namelist()
+        for member in archive.infolist():
+            # zipfile allocates a member's declared size, and LZMA's declared dictionary, before it reads either.
+            if member.compress_size > source.left:
+                raise Damaged(f"it declares {member.compress_size:,} bytes of data, more than it holds")
+            if member.compress_type not in (zipfile.ZIP_STORED, zipfile.ZIP_DEFLATED):
+                raise Damaged("it is compressed in a way that neither PyTorch nor NumPy uses")
         for name in names:
             if name.endswith("/data.pkl") and name.count("/") == 1:
                 return read_torch_zip(archive, name.removesuffix("/data.pkl"), budget)

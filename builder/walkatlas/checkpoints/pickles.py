@@ -175,7 +175,9 @@ def open_member(archive: zipfile.ZipFile, name: str, budget: Budget) -> Bounded:
     """One file of an archive, charged at its unpacked size."""
     size = archive.getinfo(name).file_size
     budget.spend(size)
-    return Bounded(io.BytesIO(archive.read(name)), size)
+    with archive.open(name) as member:
+        # Without a size, zipfile would unpack up to a gigabyte before it looked at the declared one.
+        return Bounded(io.BytesIO(member.read(size)), size)
 
 
 def read_torch_zip(archive: zipfile.ZipFile, folder: str, budget: Budget) -> Any:

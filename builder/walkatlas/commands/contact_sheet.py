@@ -7,11 +7,12 @@ from pathlib import Path
 import numpy as np
 from PIL import ExifTags, Image, ImageDraw, ImageFont
 
+from walkatlas.devices import batch_size
 from walkatlas.errors import WalkatlasError
 from walkatlas.files import replacing
 from walkatlas.progress import Reporter
 from walkatlas.render.codes import Sampler
-from walkatlas.render.frames import Frames, batch_size
+from walkatlas.render.frames import Frames
 from walkatlas.render.measures import thumbnails
 from walkatlas.render.spaces import Model
 from walkatlas.render.sprites import grid

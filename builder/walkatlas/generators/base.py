@@ -6,10 +6,13 @@ import numpy as np
 import torch
 from torch import Tensor, nn
 
+from walkatlas.devices import batch_size
 from walkatlas.errors import WalkatlasError
 
 MEAN_SAMPLES = 10_000
 MEAN_SEED = 2**32 - 3
+WHOLE_BATCH = 8
+"""On a CPU, more codes than this are rendered in parts, which is faster and bounds the memory."""
 
 
 class Carry(NamedTuple):
@@ -140,6 +143,15 @@ class Generator(nn.Module):
         return label.long().expand(len(z))
 
     def _images(self, controls: list[Tensor]) -> Tensor:
-        images = self.advance(controls).x
-        assert images is not None
-        return images.contiguous()
+        def rendered(rows: slice) -> Tensor:
+            images = self.advance([control[rows] for control in controls]).x
+            assert images is not None
+            return images.contiguous()
+
+        traced = torch.compiler.is_compiling() or torch.jit.is_tracing()
+        if traced or controls[0].requires_grad or not controls[0].is_cpu or len(controls[0]) <= WHOLE_BATCH:
+            return rendered(slice(None))
+        # The first image tells how large the rest are.
+        first = rendered(slice(1))
+        size = batch_size(first.device, *first.shape[2:])
+        return torch.cat([first, *(rendered(slice(at, at + size)) for at in range(1, len(controls[0]), size))])

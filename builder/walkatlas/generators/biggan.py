@@ -29,6 +29,10 @@ class Shape:
     first_size: int = 4
     colours: int = 3
 
+    def __post_init__(self) -> None:
+        if self.chunk and self.z_dim != self.chunk * len(self.channels):
+            raise ValueError("the code is not the size of its parts")
+
 
 class ConditionalNorm(nn.Linear):
     """Batch normalisation and ReLU: the condition [N, D] gives the channels' scales, then their shifts."""

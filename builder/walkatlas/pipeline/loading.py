@@ -9,7 +9,7 @@ import torch
 from walkatlas.attributes import fold
 from walkatlas.cache import Cache
 from walkatlas.config.sections import Config
-from walkatlas.devices import process_rank
+from walkatlas.devices import batch_size, process_rank
 from walkatlas.errors import WalkatlasError, concerning, suggest
 from walkatlas.fingerprint import contents, identify, probe
 from walkatlas.generators.base import Generator
@@ -20,7 +20,7 @@ from walkatlas.pipeline.precision import choose_precision
 from walkatlas.progress import Reporter
 from walkatlas.render.chunks import Renderer
 from walkatlas.render.codes import Sampler
-from walkatlas.render.frames import Frames, batch_size
+from walkatlas.render.frames import Frames
 from walkatlas.render.spaces import Model
 from walkatlas.render.sprites import Layout
 from walkatlas.schema import RESERVED_SEEDS

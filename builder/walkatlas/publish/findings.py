@@ -37,6 +37,6 @@ def write_findings(
 
     arrays = across_walks(fits.effect[:, moved], starts.scores, starts.classes)
     columns = {name: write_column(output, array) for name, array in arrays.items()}
-    inputs = ("findings", 1, starts.scores, walked.scores, walked.t, fits.effect, trend, explained, shapes)
+    inputs = ("findings", starts.scores, walked.scores, walked.t, fits.effect, trend, explained, shapes)
     record: Record = remember(inputs, slow) | {"moved": moved.tolist(), "columns": columns}
     return write_record(output, record), record["rules"]

@@ -2,16 +2,20 @@
 
 import hashlib
 import json
+import math
 import re
 from collections.abc import Mapping, Sequence
+from contextlib import suppress
 from dataclasses import dataclass
+from importlib import resources
 from urllib.parse import parse_qsl, unquote, urlencode
 
 from walkatlas.errors import WalkatlasError, suggest
 from walkatlas.publish.manifest import PAGE
 
-PAGES = ("explore", "overview", "compare", "code", "bias", "explain", "curves", "compass", "sliders", "photos")
-VIEWS = ("regression", "projection", "apart", "attributes", "images", "distances")
+VIEWER = resources.files("walkatlas.static") / "dist"
+_NAMES = json.loads((VIEWER / "names.json").read_bytes())
+PAGES, VIEWS = _NAMES["pages"], _NAMES["views"]
 NAMING = {
     "direction": ("direction", "compare.with", "photos.along"),
     "attribute": ("held", "compare.target", "overview.attribute", "bias.by"),
@@ -79,10 +83,11 @@ class Link:
 
     def sliders(self) -> dict[str, float]:
         """The step at which each direction's slider is set."""
-        try:
-            return {str(name): float(t) for name, t in json.loads(self.state.get("sliders.mix", "[]"))}
-        except (TypeError, ValueError):
-            raise WalkatlasError("its sliders cannot be read. Copy the link from the site again.") from None
+        with suppress(TypeError, ValueError, OverflowError, RecursionError):
+            steps = {str(name): float(t) for name, t in json.loads(self.state.get("sliders.mix", "[]"))}
+            if all(map(math.isfinite, steps.values())):
+                return steps
+        raise WalkatlasError("its sliders cannot be read. Copy the link from the site again.")
 
     def codes(self, keys: Sequence[str] = ("walk", "pins")) -> list[int]:
         """The seeds or rows under `keys`: by default, of the chosen walk and the pinned ones."""

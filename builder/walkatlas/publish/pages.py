@@ -1,20 +1,19 @@
 """A site's pages and viewer, made from its records alone."""
 
 from collections.abc import Mapping
-from importlib import metadata, resources
+from importlib import metadata
 from pathlib import Path
 
 from markupsafe import Markup
 
 from walkatlas.errors import warn
 from walkatlas.publish.citation import bibtex, spoken
-from walkatlas.publish.links import Link, methods_page, study_page
+from walkatlas.publish.links import VIEWER, Link, methods_page, study_page
 from walkatlas.publish.output import Output
 from walkatlas.publish.records import Record, read_column, read_record, write_record
 from walkatlas.publish.stills import lines_preview, strip, walks_preview
 from walkatlas.publish.templates import Templates
 
-VIEWER = resources.files("walkatlas.static") / "dist"
 UNPACKER = "single.js"
 """The script of a site that is one file, which a site in a folder does not need."""
 

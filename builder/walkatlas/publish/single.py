@@ -8,7 +8,8 @@ from typing import Any
 from rich.filesize import decimal
 
 from walkatlas.errors import WalkatlasError
-from walkatlas.publish.pages import UNPACKER, VIEWER, describe_study
+from walkatlas.publish.links import VIEWER
+from walkatlas.publish.pages import UNPACKER, describe_study
 from walkatlas.publish.records import read_record
 from walkatlas.publish.templates import Templates
 

@@ -156,7 +156,7 @@ class Site:
     @cached_property
     @_reads
     def photos(self) -> Record | None:
-        """The record that docs/photos.md describes, for a study with photos."""
+        """The record that docs/bundle.md describes, for a study with photos."""
         return self.record(self.index["photos"]) if self.index.get("photos") else None
 
     @_reads

@@ -38,6 +38,15 @@ def _blaming(name: str) -> Iterator[None]:
         ) from error
 
 
+@contextmanager
+def _lacking() -> Iterator[None]:
+    """When one of our own templates misses a value, the fault is in the records, as it is for any missing key."""
+    try:
+        yield
+    except jinja2.UndefinedError as error:
+        raise LookupError(error.message) from error
+
+
 def read_overrides(folder: Path) -> dict[str, str]:
     """The folder's templates, checked as far as they can be before there is a site to render."""
     overrides = {path.name: read_text(path) for path in sorted(folder.glob("*.html"))}
@@ -63,7 +72,5 @@ class Templates:
 
     def render(self, name: str, **values: Any) -> str:
         """`values` are plain data, which leaves a template nothing to call."""
-        if not self._overridden:
-            return self._environment.get_template(name).render(values)
-        with _blaming(self._overridden):
+        with _blaming(self._overridden) if self._overridden else _lacking():
             return self._environment.get_template(name).render(values)

@@ -11,15 +11,7 @@ from walkatlas.generators.base import Carry
 from walkatlas.render.measures import Measure
 from walkatlas.render.spaces import Batch, Space
 
-BATCH_PIXELS = {"cpu": 1 << 18, "other": 1 << 24}
-"""A CPU is fastest when a batch's activations stay in its caches; a GPU when there is much to do at once."""
-MOST_BATCH = 256
 FINITE = Measure("The generator", "finite", lambda images, _: images.sum((1, 2, 3), dtype=torch.float32))
-
-
-def batch_size(device: torch.device, height: int, width: int) -> int:
-    pixels = BATCH_PIXELS.get(device.type, BATCH_PIXELS["other"])
-    return max(1, min(MOST_BATCH, pixels // (height * width)))
 
 
 @dataclass

@@ -30,12 +30,16 @@ def explain(starts: np.ndarray, effects: np.ndarray, trends: np.ndarray, attribu
     """The `explanations` and `rules` of a direction, from starts, effects and trends (1, 0 or −1), each [N, K]."""
     if len(starts) < LEAST_WALKS:
         return {"held_out": 0, "explanations": [], "rules": []}
+    from sklearn import config_context
+
     explanations, found = [], []
-    for attribute in attributes:
-        data = Holdout.of(starts, effects[:, attribute], trends[:, attribute], comparisons=len(attributes))
-        explanations.append(
-            {"attribute": attribute, "linear": linear(data), "additive": additive(data), "tree": tree(data)}
-        )
-        found += [rule | {"attribute": attribute} for rule in rules(data)]
+    # These fits are so small that checking their arguments would be much of the work.
+    with config_context(assume_finite=True, skip_parameter_validation=True):
+        for attribute in attributes:
+            data = Holdout.of(starts, effects[:, attribute], trends[:, attribute], comparisons=len(attributes))
+            explanations.append(
+                {"attribute": attribute, "linear": linear(data), "additive": additive(data), "tree": tree(data)}
+            )
+            found += [rule | {"attribute": attribute} for rule in rules(data)]
     found.sort(key=lambda rule: -rule["weight"])
     return {"held_out": len(Holdout.rows(len(starts))[1]), "explanations": explanations, "rules": found}

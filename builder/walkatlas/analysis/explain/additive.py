@@ -32,11 +32,37 @@ class Splines:
         return self.transformer.transform(x).reshape(*x.shape, -1)
 
 
+def left_out_errors(designs: np.ndarray, y: np.ndarray) -> np.ndarray:
+    """Ridge regression's least leave-one-out squared error [C] over PENALTIES, for each of designs [C, n, B].
+
+    RidgeCV gives the same for one design at a time, and spends nearly all of that time on its own checks.
+    """
+    centred, target = designs - designs.mean(1, keepdims=True), y - y.mean()
+    sizes, axes = np.linalg.eigh(centred.swapaxes(1, 2) @ centred)
+    turned, shrinking = centred @ axes, 1 / (sizes[..., None] + PENALTIES)
+    fitted, leverage = turned @ (shrinking * (target @ turned)[..., None]), np.square(turned) @ shrinking + 1 / len(y)
+    return np.square((target[:, None] - fitted) / (1 - leverage)).mean(1).min(1)
+
+
 def _fit(design: np.ndarray, y: np.ndarray) -> Any:
     from sklearn.linear_model import RidgeCV
 
-    # `best_score_` is minus the leave-one-out squared error.
     return RidgeCV(alphas=PENALTIES).fit(design.reshape(len(y), -1), y)
+
+
+def _terms(basis: np.ndarray, y: np.ndarray) -> list[int]:
+    """The columns of basis [n, F, B] to keep, added greedily."""
+    kept: list[int] = []
+    error = y.var()
+    while len(kept) < min(MOST_TERMS, basis.shape[1]):
+        others = [at for at in range(basis.shape[1]) if at not in kept]
+        errors = left_out_errors(np.stack([basis[:, [*kept, at]].reshape(len(y), -1) for at in others]), y)
+        # A term must earn its place: a twentieth of what is left, and a hundredth of the whole.
+        if error - errors.min() < max(0.05 * error, 0.01 * y.var()):
+            break
+        kept.append(others[errors.argmin()])
+        error = errors.min()
+    return kept
 
 
 def _grid(x: np.ndarray, points: int) -> np.ndarray:
@@ -51,29 +77,20 @@ def additive(data: Holdout) -> dict[str, Any]:
     x, y = data.train.x[:, :CANDIDATES], data.train.y
     splines = Splines(x, KNOTS, 2)
     basis = splines(x)
-    kept: list[int] = []
-    model, error = None, y.var()
-    while len(kept) < min(MOST_TERMS, x.shape[1]):
-        tried = {at: _fit(basis[:, [*kept, at]], y) for at in range(x.shape[1]) if at not in kept}
-        best = max(tried, key=lambda at: tried[at].best_score_)
-        # A term must earn its place: a twentieth of what is left, and a hundredth of the whole.
-        if error + tried[best].best_score_ < max(0.05 * error, 0.01 * y.var()):
-            break
-        kept.append(best)
-        model, error = tried[best], -tried[best].best_score_
-
-    def predict(rows: np.ndarray) -> np.ndarray:
-        chosen = splines(rows[:, :CANDIDATES])[:, kept].reshape(len(rows), -1)
-        return np.full(len(rows), y.mean()) if model is None else model.predict(chosen)
-
-    grid, shapes = _grid(x, SHAPE_POINTS), []
-    if model is not None:
+    kept = _terms(basis, y)
+    shapes, fitted, predicted = [], y.mean(), np.full(len(data.test.y), y.mean())
+    if kept:
+        model, grid = _fit(basis[:, kept], y), _grid(x, SHAPE_POINTS)
+        along = splines(grid) - basis.mean(0)
         for at, weights in zip(kept, model.coef_.reshape(len(kept), -1), strict=True):
-            values = (splines(grid)[:, at] - basis[:, at].mean(0)) @ weights
+            values = along[:, at] @ weights
             shapes.append({"attribute": int(data.features[at]), "x": grid[:, at].tolist(), "y": values.tolist()})
-    predicted = predict(data.test.x)
+        fitted, predicted = (
+            model.predict(rows[:, kept].reshape(len(rows), -1))
+            for rows in (basis, splines(data.test.x[:, :CANDIDATES]))
+        )
     paired = list(dict.fromkeys([*kept, *range(x.shape[1])]))[:PAIRED]
-    interaction = _interaction(data, paired, y - predict(x), predicted)
+    interaction = _interaction(data, paired, y - fitted, predicted)
     return data.judge(predicted) | {"mean": float(y.mean()), "shapes": shapes, "interaction": interaction}
 
 
@@ -87,15 +104,12 @@ def _interaction(data: Holdout, columns: list[int], left: np.ndarray, predicted:
     def surface(basis: np.ndarray, pair: tuple[int, int]) -> np.ndarray:
         return (basis[:, pair[0], :, None] * basis[:, pair[1], None, :]).reshape(len(basis), -1)
 
-    basis = splines(x)
-    tried = {pair: _fit(surface(basis, pair), left) for pair in combinations(range(len(columns)), 2)}
-    pair = max(tried, key=lambda pair: tried[pair].best_score_)
-    together = predicted + tried[pair].predict(surface(splines(data.test.x[:, columns]), pair))
-    grid = _grid(x, GRID_POINTS)
+    basis, pairs = splines(x), list(combinations(range(len(columns)), 2))
+    pair = pairs[left_out_errors(np.stack([surface(basis, each) for each in pairs]), left).argmin()]
+    model, grid = _fit(surface(basis, pair), left), _grid(x, GRID_POINTS)
+    together = predicted + model.predict(surface(splines(data.test.x[:, columns]), pair))
     along = splines(grid)
-    values = (
-        along[:, pair[0]] @ tried[pair].coef_.reshape(along.shape[2], -1) @ along[:, pair[1]].T + tried[pair].intercept_
-    )
+    values = along[:, pair[0]] @ model.coef_.reshape(along.shape[2], -1) @ along[:, pair[1]].T + model.intercept_
     figures = data.judge(together)
     return figures | {
         "found": figures["found"] and data.improves(predicted, together),

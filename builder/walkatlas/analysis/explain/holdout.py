@@ -5,7 +5,7 @@ from typing import Any
 
 import numpy as np
 
-from walkatlas.analysis.fits import correlations, ratio, spread
+from walkatlas.analysis.fits import standardised
 from walkatlas.analysis.summaries import mean_interval
 
 LEAST_WALKS = 40
@@ -80,8 +80,7 @@ class Holdout:
 
 def _promising(x: np.ndarray, y: np.ndarray) -> np.ndarray:
     """The varying columns most related to y, in a line or a bow, and few enough for the number of walks."""
-    sd = spread(x)
-    standard = ratio(x - x.mean(0), sd)
-    related = [[correlations(np.column_stack([y, column**power]))[0, 1] for column in standard.T] for power in (1, 2)]
+    standard = standardised(x)
+    related = [standardised(y[:, None])[:, 0] @ standardised(standard**power) for power in (1, 2)]
     order = np.argsort(-np.square(related).sum(0), kind="stable")
-    return order[sd[order] > 0][: min(MOST_FEATURES, len(y) // 3)]
+    return order[standard[:, order].any(0)][: min(MOST_FEATURES, len(y) // 3)]

@@ -36,17 +36,33 @@ def nodes(model: Any, data: Holdout) -> Iterator[Node]:
                 stack.append(Node(int(children[node.number]), node.number, [*node.conditions, condition], held))
 
 
+def best_depth(model: Any, x: np.ndarray, y: np.ndarray) -> int:
+    """By cross-validation. A shallower tree is the top of a deeper one, so one fit to each fold serves all depths."""
+    errors = np.zeros(DEPTH)
+    for held in np.array_split(np.arange(len(y)), FOLDS):
+        shape = model.fit(np.delete(x, held, 0), np.delete(y, held)).tree_
+        # Nodes are numbered in the order that they are reached, and the root is at depth 1.
+        reached, depths = (
+            model.decision_path(x[held]).toarray() * np.arange(shape.node_count),
+            shape.compute_node_depths(),
+        )
+        for depth in range(DEPTH):
+            last = (reached * (depths <= depth + 2)).max(1)
+            errors[depth] += np.square(shape.value[last, 0, 0] - y[held]).mean()
+    return int(errors.argmin()) + 1
+
+
 def tree(data: Holdout) -> dict[str, Any]:
     """With `nodes`, each `{parent, conditions, share, effect}`: its held-out walks and their mean effect."""
-    from sklearn.model_selection import GridSearchCV
     from sklearn.tree import DecisionTreeRegressor
 
     if not data.varies:
         return data.unexplained()
-    gain = LEAST_GAIN * data.train.y.var()
-    shallow = DecisionTreeRegressor(min_samples_leaf=LEAST_LEAF, min_impurity_decrease=gain, random_state=0)
-    search = GridSearchCV(shallow, {"max_depth": range(1, DEPTH + 1)}, scoring="neg_mean_squared_error", cv=FOLDS)
-    model = search.fit(data.train.x, data.train.y).best_estimator_
+    x, y = data.train.x, data.train.y
+    model = DecisionTreeRegressor(
+        max_depth=DEPTH, min_samples_leaf=LEAST_LEAF, min_impurity_decrease=LEAST_GAIN * y.var(), random_state=0
+    )
+    model.set_params(max_depth=best_depth(model, x, y)).fit(x, y)
     found = list(nodes(model, data))
     places = {node.number: place for place, node in enumerate(found)}
     drawn = [
