@@ -9,6 +9,7 @@ from torch.nn import functional as F
 
 from tools import fast_synthesis
 from tools.soap import Soap
+from walkatlas.files import replacing
 from walkatlas.generators.stylegan2 import Shape, StyledConv, StyleGAN2, ToRGB
 from walkatlas.landscapes.factors import Z_DIM
 
@@ -55,6 +56,5 @@ class Student:
         self.small.step(0.15 * rate)
 
     def save(self, path: Path) -> None:
-        path.parent.mkdir(parents=True, exist_ok=True)
-        torch.save(self.network.state_dict(), path.with_suffix(".part"))
-        path.with_suffix(".part").replace(path)
+        with replacing(path) as temporary:
+            torch.save(self.network.state_dict(), temporary)

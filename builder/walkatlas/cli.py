@@ -2,6 +2,8 @@
 
 import atexit
 import gc
+import io
+import sys
 import warnings
 from functools import partial
 from pathlib import Path
@@ -27,6 +29,9 @@ class Commands(click.Group):
         ctx.call_on_close(partial(gc.set_threshold, *gc.get_threshold()))
         gc.set_threshold(50_000)
         atexit.register(gc.freeze)
+        if isinstance(sys.stdout, io.TextIOWrapper):
+            # As standard error does already: a pipe on Windows cannot hold every name.
+            sys.stdout.reconfigure(errors="backslashreplace")
         usual = warnings.showwarning
 
         def show(message: Warning | str, category: type[Warning], *rest: Any) -> None:

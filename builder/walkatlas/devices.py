@@ -34,6 +34,19 @@ def batch_size(device: torch.device, height: int, width: int) -> int:
     return max(1, min(MOST_BATCH, pixels // (height * width)))
 
 
+def halved(size: int, device: torch.device, item: str) -> int:
+    """The batch size to try once the device has run out of memory."""
+    if size == 1:
+        raise WalkatlasError(
+            f"{device} has too little memory for one {item}. Free some, or use --device cpu."
+        ) from None
+    return size // 2
+
+
+def device_name(device: torch.device) -> str:
+    return torch.cuda.get_device_name(device) if device.type == "cuda" else device.type.upper()
+
+
 def process_rank() -> tuple[int, int]:
     """This process's number and the number of processes, as torchrun sets them."""
     if "TORCHELASTIC_RUN_ID" not in os.environ:

@@ -1,3 +1,4 @@
+import os
 import subprocess
 import sys
 
@@ -109,3 +110,9 @@ assert not {{"torch", "sklearn", "umap"}} & set(sys.modules)
 """
     subprocess.run([sys.executable, "-c", script], check=True)
     assert (study.path / "tables" / "scores.csv").exists()
+
+
+def test_a_name_that_the_terminal_cannot_show_does_not_stop_a_command(tmp_path):
+    command = [sys.executable, "-m", "walkatlas", "init", tmp_path / "研究"]
+    done = subprocess.run(command, env=os.environ | {"PYTHONIOENCODING": "cp1252"}, capture_output=True, check=True)
+    assert b"walkatlas build" in done.stdout

@@ -55,22 +55,15 @@ def compass_record(output: Output, study: Study, settings: CompassSettings, live
     starts, population, size = study.starts, study.population, pool_size(study, settings)
     walked = min(size, study.layout.walks, len(starts.codes))
     first, rest = starts.codes[:walked], population.codes[: size - walked]
-    codes = Codes.join([first, rest]) if not first.in_w else _joined_in_w(study, first, rest)
+    if first.in_w and len(rest):
+        rest = replace(rest, latents=study.locate(study.model.space("w"), rest))
+    codes = Codes.join([first, rest]) if len(rest) else first
     scores = np.concatenate([starts.scores[:walked], population.scores[: len(rest)]])[:, study.panel.shown]
     return gallery_record(output, study, "Compass pool", codes, walked, live) | {
         "generator": generator_identity(study.model.generator),
         "scores": write_column(output, _compact(scores)["bytes"], "uint8"),
         "levels": {name: _level(output, study, space, codes) for name, space in levels(study, settings).items()},
     }
-
-
-def _joined_in_w(study: Study, given: Codes, drawn: Codes) -> Codes:
-    if not len(drawn):
-        return given
-    ws = study.locate(study.model.space("w"), drawn)
-    rows = max(ws.shape[1], given.latents.shape[1])
-    parts = [(given, given.latents), (drawn, ws)]
-    return Codes.join([replace(part, latents=np.broadcast_to(w, (len(w), rows, w.shape[2]))) for part, w in parts])
 
 
 def _level(output: Output, study: Study, space: Space, codes: Codes) -> Record:

@@ -32,6 +32,11 @@ class Carry(NamedTuple):
         return Carry(self.done, *(None if part is None else part[rows] for part in self[1:]))
 
 
+def tracing() -> bool:
+    """Whether an exporter is recording operations, and so has no values to look at."""
+    return torch.compiler.is_compiling() or torch.jit.is_tracing()
+
+
 def pool(activations: Tensor) -> Tensor:
     """Max-pools [N, C, ...] over everything after the channels."""
     return activations.amax(dim=tuple(range(2, activations.ndim))) if activations.ndim > 2 else activations
@@ -137,8 +142,7 @@ class Generator(nn.Module):
         label = torch.as_tensor(label, device=z.device)
         if label.is_floating_point() or label.ndim > 1 or label.numel() not in (1, len(z)):
             raise WalkatlasError(f"label must hold one whole class number for each of the {len(z)} codes.")
-        # An exporter has no values to look at.
-        if not torch.compiler.is_compiling() and bool(((label < 0) | (label >= self.classes)).any()):
+        if not tracing() and bool(((label < 0) | (label >= self.classes)).any()):
             raise WalkatlasError(f"Labels must lie between 0 and {self.classes - 1}.")
         return label.long().expand(len(z))
 
@@ -148,8 +152,7 @@ class Generator(nn.Module):
             assert images is not None
             return images.contiguous()
 
-        traced = torch.compiler.is_compiling() or torch.jit.is_tracing()
-        if traced or controls[0].requires_grad or not controls[0].is_cpu or len(controls[0]) <= WHOLE_BATCH:
+        if tracing() or controls[0].requires_grad or not controls[0].is_cpu or len(controls[0]) <= WHOLE_BATCH:
             return rendered(slice(None))
         # The first image tells how large the rest are.
         first = rendered(slice(1))

@@ -12,6 +12,7 @@ from torch import Tensor
 from torch.nn import functional as F
 from torch.utils.weak import WeakIdKeyDictionary
 
+from walkatlas.generators.base import tracing
 from walkatlas.generators.layers import Around, channels_last, per_channel
 
 LEAST_PRODUCTS = 1 << 21
@@ -30,7 +31,7 @@ def noisy_bias(noise: Tensor, strength: Tensor, bias: Tensor) -> Tensor:
 
 def _eager(*tensors: Tensor) -> bool:
     """Whether these are ordinary tensors, with no tracer or autograd recording what is done to them."""
-    if torch.compiler.is_compiling() or torch.jit.is_tracing():
+    if tracing():
         return False
     recorded = torch.is_grad_enabled() and any(tensor.requires_grad for tensor in tensors)
     return not recorded and all(type(tensor) in (Tensor, torch.nn.Parameter) for tensor in tensors)

@@ -35,8 +35,7 @@ class Imported(Inversion):
                 if photo in found:
                     raise WalkatlasError(f"latents holds two codes for {album.name(photo)}. Remove one.")
                 found[photo] = latent
-        rows = max((len(latent) for latent in found.values()), default=1)
-        self._found = {photo: np.broadcast_to(latent, (rows, latent.shape[1])) for photo, latent in found.items()}
+        self._found = dict(zip(found, np.broadcast_arrays(*found.values()), strict=True))
         if lacking := sorted(album.name(photo) for photo in album.photos if photo not in found):
             raise WalkatlasError(
                 f"latents holds no code for {some(lacking)}. Invert those too, or move them out of {album.folder}."

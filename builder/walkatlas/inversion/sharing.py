@@ -8,7 +8,7 @@ from filelock import Timeout
 from torch import Tensor
 
 from walkatlas.cache import Arrays, digest
-from walkatlas.errors import WalkatlasError
+from walkatlas.devices import halved
 from walkatlas.fingerprint import check_finite
 from walkatlas.inversion.bench import Bench
 from walkatlas.photos.album import Photo
@@ -27,10 +27,7 @@ def _batches(bench: Bench, label: str, work: Work, photos: list[Photo]) -> Itera
         try:
             arrays = work(bench.framing.images(batch, bench.device), batch)
         except torch.OutOfMemoryError:
-            if not (size := len(batch) // 2):
-                raise WalkatlasError(
-                    f"{bench.device} has too little memory for one photo. Free some, or use --device cpu."
-                ) from None
+            size = halved(len(batch), bench.device, "photo")
             continue
         for values in arrays.values():
             check_finite(values, label)

@@ -15,8 +15,7 @@ from walkatlas.study.study import Study
 
 def begin_bundle(output: Output, config: Config, study: Study) -> Bundle:
     codes, shown = study.starts.codes, study.panel.shown
-    source = "seeds" if study.given is None else "file" if study.walks.codes else "photos"
-    starts = Starts(codes.ids, study.starts.scores[:, shown], source)
+    starts = Starts(codes.ids, study.starts.scores[:, shown], study.source)
     if codes.labels is not None:
         used, starts.classes = np.unique(codes.labels, return_inverse=True)
         starts.class_names = [study.sampler.class_names[label] for label in used]

@@ -8,6 +8,7 @@ import torch
 
 from walkatlas.analysis.fits import fit, ratio, spread
 from walkatlas.cache import digest
+from walkatlas.devices import device_name
 from walkatlas.directions.random import STREAM, draw
 from walkatlas.errors import WalkatlasError
 from walkatlas.render.edits import Straight
@@ -36,9 +37,16 @@ def choose_precision(study: Study, setting: str) -> dict[str, Any]:
     if setting == "float32" or (setting == "auto" and device.type not in HALF_BY_DEFAULT):
         return record
     dtype = torch.bfloat16 if device.type == "cpu" else torch.float16
-    hardware = torch.cuda.get_device_name(device) if device.type == "cuda" else device.type
     members = [(member.measure.key, member.settings.attribute_names()) for member in study.panel.scoring]
-    key = ("precision", study.renderer.key, members, study.sampler.classes, study.walks.t(), hardware, setting)
+    key = (
+        "precision",
+        study.renderer.key,
+        members,
+        study.sampler.classes,
+        study.walks.t(),
+        device_name(device),
+        setting,
+    )
     found = study.cache.remember_record(key, lambda: _trial(study, dtype, strict=setting == "auto"))
     name = str(dtype).removeprefix("torch.")
     if not found["parts"]:

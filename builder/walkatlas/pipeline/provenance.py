@@ -8,6 +8,7 @@ from torch import nn
 from walkatlas.checkpoints.download import is_remote
 from walkatlas.checkpoints.sources import local_file
 from walkatlas.config.sections import Config
+from walkatlas.devices import device_name
 from walkatlas.fingerprint import tensor_bytes
 from walkatlas.pipeline.redaction import Redactor, public_fields
 from walkatlas.publish.records import Record
@@ -55,7 +56,6 @@ def provenance(study: Study, config: Config) -> Record:
         ("generator", study.model.generator.architecture, study.renderer.key, study.model.generator),
         *(("scorer", each.name, each.measure.key, each.scorer.network) for each in study.panel.members),
     ]
-    device = study.model.device
     return {
         "config": resolved,
         "seeds": _seeds(study),
@@ -66,5 +66,5 @@ def provenance(study: Study, config: Config) -> Record:
         ],
         "inputs": redactor.inputs,
         "versions": versions("torch", "transformers"),
-        "device": torch.cuda.get_device_name(device) if device.type == "cuda" else device.type.upper(),
+        "device": device_name(study.model.device),
     }

@@ -14,6 +14,12 @@ from walkatlas.errors import WalkatlasError
 from walkatlas.generators.base import Generator
 
 
+def concatenate(parts: Sequence[np.ndarray]) -> np.ndarray:
+    """Latents end to end. In W, those with one row [n, 1, D] are repeated for each layer if others have more."""
+    shape = np.broadcast_shapes(*(part.shape[1:] for part in parts))
+    return np.concatenate([np.broadcast_to(part, (len(part), *shape)) for part in parts])
+
+
 @dataclass(frozen=True)
 class Codes:
     ids: np.ndarray
@@ -31,7 +37,7 @@ class Codes:
     @staticmethod
     def join(parts: Sequence["Codes"]) -> "Codes":
         labels = [part.labels for part in parts if part.labels is not None]
-        ids, latents = (np.concatenate([part.ids for part in parts]), np.concatenate([part.latents for part in parts]))
+        ids, latents = np.concatenate([part.ids for part in parts]), concatenate([part.latents for part in parts])
         return Codes(ids, latents, np.concatenate(labels) if labels else None)
 
     @property
@@ -64,10 +70,7 @@ class Sampler:
         """The latents of every file in turn. `space` is "z" or "w"."""
         arrays = [(array, path) for path in paths for _, array in latents_in(read(path), path)]
         parts = [self.shaped(array, path, space, len(paths) > 1) for array, path in arrays]
-        if space == "w":
-            rows = max(part.shape[1] for part in parts)
-            parts = [np.broadcast_to(part, (len(part), rows, part.shape[2])) for part in parts]
-        latents = np.concatenate(parts).astype(np.float32)
+        latents = concatenate(parts).astype(np.float32)
         if space == "w" and (latents == latents[:, :1]).all():
             latents = latents[:, :1].copy()
         return self._labelled(np.arange(len(latents)), latents)

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 import torch
 from torch import Tensor
 
-from walkatlas.errors import WalkatlasError
+from walkatlas.devices import halved
 from walkatlas.generators.base import Carry
 from walkatlas.render.measures import Measure
 from walkatlas.render.spaces import Batch, Space
@@ -33,11 +33,7 @@ class Frames:
             try:
                 parts += self._group(space, batch.take(group), points[group], takers)
             except torch.OutOfMemoryError:
-                if self.size == 1:
-                    raise WalkatlasError(
-                        f"{space.model.device} has too little memory for one frame. Free some, or use --device cpu."
-                    ) from None
-                self.size //= 2
+                self.size = halved(self.size, space.model.device, "frame")
                 continue
             done += len(points[group])
             advance(len(points[group]))

@@ -3,15 +3,14 @@
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
-from typing import Any
+from typing import Any, Literal
 
 import numpy as np
-import torch
 
 from walkatlas.analysis.spread import Spread, measure_spread
 from walkatlas.cache import Arrays, Cache
 from walkatlas.render.chunks import STILLS, WALKS, Renderer
-from walkatlas.render.codes import Codes, Sampler
+from walkatlas.render.codes import Codes, Sampler, concatenate
 from walkatlas.render.measures import Measure
 from walkatlas.render.spaces import Model, Space
 from walkatlas.render.sprites import Layout
@@ -50,6 +49,11 @@ class Study:
     def cache(self) -> Cache:
         return self.renderer.cache
 
+    @property
+    def source(self) -> Literal["seeds", "file", "photos"]:
+        """Where the walked codes come from."""
+        return "seeds" if self.given is None else "file" if self.walks.codes else "photos"
+
     @cached_property
     def population(self) -> Sample:
         def source(start: int, stop: int) -> Codes:
@@ -78,9 +82,8 @@ class Study:
     def locate(self, space: Space, codes: Codes) -> np.ndarray:
         """The codes' points [N, R, D]."""
         size = self.renderer.frames.size if space.name in self.model.generator.layers else STILLS
-        parts = [space.locate(self.model.batch(codes[at : at + size])).cpu() for at in range(0, len(codes), size)]
-        rows = max(part.shape[1] for part in parts)
-        return torch.cat([part.expand(-1, rows, -1) for part in parts]).float().numpy()
+        parts = (space.locate(self.model.batch(codes[at : at + size])) for at in range(0, len(codes), size))
+        return concatenate([part.float().cpu().numpy() for part in parts])
 
     def population_key(self, space: Space) -> tuple[str, ...]:
         return self.renderer.key, self._population_codes, space.name

@@ -106,7 +106,7 @@ def matrix_of(study: Study, config: Config, found: Sequence[Direction], link: Li
     smooth = smooth and not stored & {each.name for each in shown}
     steps = [np.linspace(-1, 1, SMOOTH_STEPS) * each.t[-1] if smooth else each.t for each in shown]
     walks = [(each, code, t) for code in _codes(study, ids) for each, t in zip(shown, steps, strict=True)]
-    noun = "Seed" if study.given is None else "Row" if study.walks.codes else "Photo"
+    noun = {"seeds": "Seed", "file": "Row", "photos": "Photo"}[study.source]
     columns = [_step_names(t) for t in steps]
     return Matrix(
         _render(study, [(each.edit, code, t) for each, code, t in walks]),
