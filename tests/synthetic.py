@@ -4,7 +4,11 @@ import numpy as np
 
 from walkatlas.publish.arrays import Baseline, Starts, Walked
 from walkatlas.publish.bundle import Bundle
+from walkatlas.publish.contents import read_contents
 from walkatlas.publish.output import Output
+from walkatlas.publish.pages import publish
+from walkatlas.publish.records import write_column, write_record
+from walkatlas.publish.settings import Publishing
 from walkatlas.render.sprites import Layout
 
 METHODS = ["svm", "sefa", "random"]
@@ -17,6 +21,29 @@ def _frames(layout, walks, steps):
     frames[..., 0] = np.linspace(0, 255, steps)[None, :, None, None]
     frames[..., 1] = (walks * 37 % 256)[:, None, None, None]
     return frames
+
+
+def _pictures(output, layout, steps):
+    chunks = np.array_split(np.arange(layout.walks), range(32, layout.walks, 32))
+    sheets = [sheet for chunk in chunks for sheet in layout.encode(_frames(layout, chunk, steps))]
+    return layout.record([output.add("sprites", sheet, ".webp") for sheet in sheets])
+
+
+def _creating(output, pool, attributes):
+    """The index's keys for a Compass in 512 dimensions, and for a grid of the first two directions."""
+    random = np.random.default_rng(1)
+
+    def gallery(count):
+        pictures = _pictures(output, Layout(count, (0,), 32, 32), 1)
+        empty = {"walked": 0, "labels": None, "classes": [], "latents": None}
+        return empty | {"ids": list(range(count)), "pictures": pictures}
+
+    points, scores = (write_column(output, random.integers(256, size=(pool, n)), "uint8") for n in (512, attributes))
+    scene = {"space": "w", "bytes": points, "steps": write_column(output, np.full(512, 0.02))}
+    grid = {"steps": 5, "pictures": _pictures(output, Layout(12, tuple(range(25)), 32, 32), 25)}
+    compass = gallery(pool) | {"generator": "0" * 16, "scores": scores, "levels": {"scene": scene}}
+    sliders = gallery(12) | {"shown": [0, 1], "moves": None, "grid": grid}
+    return {"compass": write_record(output, compass), "sliders": write_record(output, sliders)}
 
 
 def _about(index, names, steps):
@@ -91,10 +118,16 @@ def write_site(
     names=None,
     direction=None,
     planted=False,
+    raw=(),
+    tangled=False,
+    pool=0,
+    article=None,
 ):
     """Direction i raises attribute i and lowers the next. `pictures` is a switch or a Layout.
 
-    `names` replaces the attributes' names, and `direction` overrides keys of every direction's entry.
+    `names` replaces the attributes' names, and `direction` overrides keys of every direction's entry. The
+    directions at the positions `raw` count in code units of 10σ. `tangled` ones move a fifth of the attributes.
+    A `pool` of that many images adds the Compass and sliders, and `article` is the path of a Markdown file.
     """
     random = np.random.default_rng(0)
     names = names or [f"Attribute_{k}" for k in range(attributes)]
@@ -122,16 +155,15 @@ def write_site(
     starts = Starts(np.arange(walks), start, "seeds", class_names, np.arange(walks) % classes if classes else None)
     layout = Layout(walks, tuple(range(steps)), 32, 32) if pictures is True else pictures
     with Output(out) as output:
+        about |= _creating(output, pool, attributes) if pool else {}
         bundle = Bundle(output, about, random.normal(size=(500, attributes)) * sd, starts)
-        record = None
-        if layout:
-            chunks = np.array_split(np.arange(layout.walks), range(32, layout.walks, 32))
-            sheets = [sheet for chunk in chunks for sheet in layout.encode(_frames(layout, chunk, steps))]
-            record = layout.record([output.add("sprites", sheet, ".webp") for sheet in sheets])
+        record = _pictures(output, layout, steps) if layout else None
         for index in range(directions):
             effects = random.normal(0, 0.12, (walks, attributes))
             effects[:, (index + 1) % attributes] -= 0.5
             effects[:, index % attributes] += 1.0
+            if tangled:
+                effects += random.normal(0, 0.2, attributes)
             noise = random.normal(0, 0.12, (walks, steps, attributes))
             if planted:
                 noise += _plant(index, effects, start, t)
@@ -142,7 +174,11 @@ def write_site(
             if planted:
                 entry |= {"companions": [] if index else [1]} | ({"target": 0} if index > 2 else {})
             place = _place(index) if planted else ()
-            bundle.add(Walked(entry, t, scores, positions, "UMAP", distances, record, *place))
+            entry, per_unit = (entry | {"unit": "raw"}, 10) if index in raw else (entry, 1)
+            bundle.add(Walked(entry, t / per_unit, scores, positions, "UMAP", distances, record, *place))
         chance = random.normal(0, 0.12, (20, 1, 1, attributes)) + random.normal(0, 0.12, (20, 12, 1, attributes))
-        bundle.finish(Baseline("w", t, chance * t[:, None] * sd) if planted else None)
+        index = bundle.write_index(Baseline("w", t, chance * t[:, None] * sd) if planted else None)
+        known = {"direction": [each.entry["name"] for each in bundle.kept], "attribute": names}
+        contents = read_contents(Publishing.model_construct(articles=[article] if article else []), {"": known})
+        publish(output, contents.write(output, {"": index}))
     return out

@@ -18,13 +18,17 @@ export function changes(): (...args: unknown[]) => boolean {
   };
 }
 
-/** Starts each key's work once. Work that fails is forgotten, so a dropped connection needs no reload. */
-export function oncePerKey() {
+/**
+ * Starts each key's work once, and keeps the `most` that were last asked for. Work that fails is forgotten, so a
+ * dropped connection needs no reload.
+ */
+export function oncePerKey(most = Number.POSITIVE_INFINITY) {
   const kept = new Map<unknown, Promise<unknown>>();
   return <T>(key: unknown, start: () => Promise<T>): Promise<T> => {
     const work = (kept.get(key) as Promise<T> | undefined) ?? start();
-    if (!kept.has(key)) work.catch(() => kept.delete(key));
+    if (!kept.delete(key)) work.catch(() => kept.delete(key));
     kept.set(key, work);
+    if (kept.size > most) kept.delete(kept.keys().next().value);
     return work;
   };
 }

@@ -15,7 +15,8 @@ from walkatlas.publish.site import Site
 @pytest.fixture(scope="package")
 def chromium():
     with sync_playwright() as playwright:
-        browser = launch(playwright)
+        # A small heap, so that a page which sets aside room for a size that it has merely been told of crashes.
+        browser = launch(playwright, "--js-flags=--max-old-space-size=256")
         yield browser
         browser.close()
 

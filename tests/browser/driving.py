@@ -3,6 +3,7 @@
 import base64
 import copy
 import io
+import re
 import shutil
 from urllib.parse import parse_qsl, urlsplit
 
@@ -10,6 +11,8 @@ import numpy as np
 from PIL import Image
 
 WINDOW = {"width": 1440, "height": 900}
+
+NONSENSE = r"NaN|Infinity|undefined|\bnull\b|\[object"
 
 SETTLE = """async function settle() {
   const frame = () => new Promise(requestAnimationFrame);
@@ -24,10 +27,10 @@ TICKS = """(view, axis) => [...view.querySelectorAll(".axes > g")[axis].querySel
 })"""
 
 
-def launch(playwright):
+def launch(playwright, *arguments):
     """The machine's Chromium, or else Playwright's own."""
     found = map(shutil.which, ["chromium", "chromium-browser", "google-chrome"])
-    return playwright.chromium.launch(executable_path=next(filter(None, found), None))
+    return playwright.chromium.launch(executable_path=next(filter(None, found), None), args=arguments)
 
 
 def reds(pixels):
@@ -103,6 +106,38 @@ class Reader:
     def in_window(self, selector):
         box = self.within.locator(selector).bounding_box()
         return box["y"] >= 0 and box["y"] + box["height"] <= self.page.viewport_size["height"]
+
+    def go(self, fragment):
+        """Follows a link within the open page."""
+        self.page.evaluate("fragment => { location.hash = fragment }", fragment)
+        self.settle()
+
+    def back(self):
+        self.page.go_back()
+        self.settle()
+
+    def tabs(self):
+        return self.texts(".bar nav button")
+
+    def find(self, box, text):
+        self.page.get_by_role("searchbox", name=box).fill(text)
+        self.settle()
+
+    def save(self, button):
+        """Presses a button, and gives the file that it saves."""
+        with self.page.expect_download() as download:
+            self.press(button)
+        return download.value.path()
+
+    def ignored(self):
+        """The parts of the link that the page says it could not follow."""
+        return self.within.locator(".ignored:not([hidden]) b").all_text_contents()
+
+    def assert_sound(self, context=None):
+        """That the page shows something, with no error and no number that went wrong."""
+        html = self.page.inner_html("main")
+        assert self.errors == [] and 'role="alert"' not in html, context
+        assert "<h2" in html and not re.search(NONSENSE, html), context
 
     def row(self, attribute):
         return self.page.locator(f'[data-attribute="{attribute}"]')

@@ -25,6 +25,7 @@ from browser.creating import (
     sorting,
     tile,
 )
+from browser.fuzzing import fuzz_links, fuzz_record
 from studies import RANDOM, direction
 from walkatlas import load_generator
 
@@ -112,8 +113,7 @@ def test_calibration_agrees_with_scikit_learn(compass, scenes, network, tmp_path
     bare, snowy = extremes(scenes, "snow")
     # The last has more images than W has dimensions, sorted by nothing, so that no plane separates them.
     for left, right in [(bare, snowy), (bare[:1], snowy[:1]), (bare[:2], snowy), (ids[:50], ids[50:])]:
-        reader.page.evaluate("to => { location.hash = to }", sorting(left, right, f"compass.level={level}"))
-        reader.settle()
+        reader.go(sorting(left, right, f"compass.level={level}"))
         reader.press("Calibrate")
         saved = json.loads(export(reader, "Any", tmp_path).read_text())
         space, vector = saved["space"], np.array(saved["vector"])
@@ -248,3 +248,30 @@ def test_nonsense_in_a_link_is_ignored(compass):
     assert (ids_in(reader, ".left"), ids_in(reader, ".right")) == ([0], [1])
     assert len(ids_in(reader, ".pool")) == 96
     expect(reader.page.locator(".reading")).to_be_hidden()
+    assert [part.partition("=")[0] for part in reader.ignored()] == ["compass.sorted", "compass.class", "compass.map"]
+
+
+@pytest.mark.parametrize("rounds", [2, pytest.param(25, marks=pytest.mark.slow)])
+def test_junk_in_a_link_leaves_a_sound_page(compass, rounds):
+    fuzz_links(compass(), "compass", ["sorted", "calibrated", "level", "class", "map", "stride"], rounds)
+
+
+@pytest.mark.slow
+def test_a_wrong_type_or_shape_in_the_pool_names_the_file(compass, scenes):
+    fuzz_record(compass(), scenes, ("compass",), ["compass&compass.calibrated=0~1&compass.map=2"])
+
+
+def test_junk_in_storage_and_files_that_are_too_large_or_deep(calibrated, tmp_path):
+    saved = json.loads(export(calibrated, "Snow", tmp_path).read_text())
+    junk = [None, "", -1, 1e308, [], {}, [[]], True]
+    spoilt = [saved | {key: value} for key in saved for value in junk]
+    entries = {str(at): json.dumps(each) for at, each in enumerate(spoilt)} | {"cut": "{", "deep": "[" * 100_000}
+    entries |= {"Snow": json.dumps(saved), "Not its name": json.dumps(saved)}
+    store = "([id, all]) => { for (const name in all) localStorage[`walkatlas/${id}/${name}`] = all[name] }"
+    calibrated.page.evaluate(store, [saved["generator"], entries])
+    calibrated.reload()
+    assert calibrated.texts(".saved b") == ["Snow"]
+    for name, content, words in [("deep", "[" * 1_000_000, "is damaged"), ("large", " " * 4_000_001, "is over 4 MB")]:
+        (path := tmp_path / f"{name}.json").write_text(content)
+        choose_file(calibrated, path)
+        expect(calibrated.page.locator(".message.problem")).to_contain_text(f"{path.name} {words}")

@@ -21,12 +21,6 @@ def odd(tmp_path_factory):
     return write_article_site(tmp_path_factory.mktemp("odd"), "", attributes=NAMES, names=["@'$(a)' `b`!", "[c]"])
 
 
-def saved(reader, button):
-    with reader.page.expect_download() as download:
-        reader.press(button)
-    return download.value.path()
-
-
 def texts(path):
     return [text.text for text in ElementTree.parse(path).iter("{http://www.w3.org/2000/svg}text")]
 
@@ -35,24 +29,24 @@ def test_each_plot_is_saved_as_svg_and_png_on_white(read, odd):
     reader = read(odd / "index.html", color_scheme="dark")
     reader.press("Share")
     assert reader.page.locator(".share option").all_inner_texts() == ["Regression", "Projection", "Attributes"]
-    assert "goodness of fit (R²)" in texts(saved(reader, "Save SVG"))
+    assert "goodness of fit (R²)" in texts(reader.save("Save SVG"))
     reader.choose("Plot", "Attributes")
-    assert {name.replace("_", " ") for name in NAMES} <= set(texts(saved(reader, "Save SVG")))
-    pixels = np.asarray(Image.open(saved(reader, "Save PNG")).convert("RGB")).astype(int)
+    assert {name.replace("_", " ") for name in NAMES} <= set(texts(reader.save("Save SVG")))
+    pixels = np.asarray(Image.open(reader.save("Save PNG")).convert("RGB")).astype(int)
     assert pixels.shape[1] > 2000 and (pixels[0, 0] == 255).all() and reds(pixels).mean() > 0.01
 
 
 def test_another_pages_chart_is_saved_with_its_colours(read, odd):
     reader = read(odd / "index.html", "#page=overview")
     reader.press("Share")
-    assert "[c]" in texts(saved(reader, "Save SVG"))
-    assert reds(np.asarray(Image.open(saved(reader, "Save PNG")).convert("RGB")).astype(int)).sum() > 1000
+    assert "[c]" in texts(reader.save("Save SVG"))
+    assert reds(np.asarray(Image.open(reader.save("Save PNG")).convert("RGB")).astype(int)).sum() > 1000
 
 
 def test_the_selection_is_saved_as_csv(reader, fits):
     reader.drag("regression", (0.9, 0.9), (1.2, 1.01))
     reader.press("Share")
-    rows = list(csv.DictReader(saved(reader, "Selection as CSV").read_text("utf-8").splitlines()))
+    rows = list(csv.DictReader(reader.save("Selection as CSV").read_text("utf-8").splitlines()))
     attributes, walks = inside(reader.box("fits"), fits.effect, fits.r2).T.nonzero()
     assert [(row["attribute"], int(row["walk"])) for row in rows] == [
         (f"Attribute_{k}", walk) for k, walk in zip(attributes, walks, strict=True)
@@ -65,9 +59,9 @@ def test_names_stay_text_in_tables_and_in_the_command(read, odd):
     reader = read(odd / "index.html")
     reader.row(NAMES[2]).click()
     reader.press("Share")
-    row = next(csv.DictReader(saved(reader, "Selection as CSV").read_text("utf-8").splitlines()))
+    row = next(csv.DictReader(reader.save("Selection as CSV").read_text("utf-8").splitlines()))
     assert (row["direction"], row["attribute"]) == ("'@'$(a)' `b`!", "'" + NAMES[0])
-    table = saved(reader, "Summary as LaTeX").read_text("utf-8")
+    table = reader.save("Summary as LaTeX").read_text("utf-8")
     assert "\n{@'\\$(a)' `b`!} & {=1+1, \"x\"} & $+" in table and "\n{[c]} & {雪} & " in table
     assert "−" not in table and table.count("&") == 3 * 5
 

@@ -1,5 +1,7 @@
 """Damaged sites and awkward text."""
 
+import re
+
 import pytest
 
 MARKUP = '<img src="x"> & "q" </script> #1,+%'
@@ -17,7 +19,8 @@ def shorten(path):
 
 def alert(reader):
     # The browser logs the file that it could not load or parse; the viewer itself must not throw.
-    reader.errors[:] = [e for e in reader.errors if "ERR_FILE_NOT_FOUND" not in e and "unexpected token" not in e]
+    logged = "ERR_FILE_NOT_FOUND|[Uu]nexpected (token|identifier)"
+    reader.errors[:] = [error for error in reader.errors if not re.search(logged, error)]
     return reader.page.get_by_role("alert").inner_text()
 
 

@@ -54,8 +54,7 @@ def test_another_direction_keeps_the_brush_and_back_returns(reader, site):
     other = site.fits("Direction 1")
     assert "region" not in reader.state
     assert reader.selected == inside(reader.box("fits"), other.effect, other.r2).any(1).sum()
-    reader.page.go_back()
-    reader.settle()
+    reader.back()
     assert (reader.state, reader.selected) == before
 
 
@@ -64,7 +63,6 @@ def test_a_garbled_fragment_keeps_what_it_can(visit, site):
     assert reader.row("Attribute_1").get_attribute("aria-pressed") == "true"
     garbled = ["%", "=&&=", "fits=,,,&region=3,3,1,1", "pins=-1,0.5,x,&class=7&page=nowhere", "__proto__=1&order=0"]
     for fragment in garbled:
-        reader.page.evaluate("fragment => { location.hash = fragment }", fragment)
-        reader.settle()
+        reader.go(fragment)
         assert reader.page.get_by_role("heading", level=2).inner_text() == "Direction 0"
         assert (reader.selected, len(reader.walks("stage")), len(reader.rows())) == (0, 1, 6)

@@ -7,6 +7,7 @@ import numpy as np
 import pytest
 from PIL import Image
 
+from browser.fuzzing import fuzz_links, fuzz_record
 from browser.test_faults import MARKUP
 from browser.test_readers import SETUPS, faults
 from inversion.albums import INCOME, QUICK, TABLES, inversion, name_of, photos_record, sections, write_photos
@@ -126,3 +127,13 @@ def test_the_page_gives_a_command_for_each_matrix(reader, study, site, tmp_path)
 @pytest.mark.parametrize("setup", SETUPS)
 def test_the_page_has_no_serious_fault(visit, site, setup):
     assert faults(visit(site, "#page=photos", **SETUPS[setup])) == []
+
+
+@pytest.mark.parametrize("rounds", [1, pytest.param(25, marks=pytest.mark.slow)])
+def test_junk_in_a_link_leaves_a_sound_page(reader, rounds):
+    fuzz_links(reader, "photos", ["image", "along", "from"], rounds)
+
+
+@pytest.mark.slow
+def test_a_wrong_type_or_shape_names_the_file(reader, site):
+    fuzz_record(reader, site, ("photos",), ["photos"])

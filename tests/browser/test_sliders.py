@@ -9,6 +9,7 @@ from PIL import Image
 from playwright.sync_api import expect
 
 from browser.creating import canvases, grey_levels, latents, mix, slide, slider
+from browser.fuzzing import fuzz_links, fuzz_record
 from mixing import NAMES, frame, write_study
 from studies import Folder
 
@@ -90,3 +91,16 @@ def test_without_live_the_sliders_step_through_a_grid(visit, study):
         places = np.linspace(1, min(shot.size) - 2, brightness.shape[1]).round().astype(int)
         seen = np.asarray(shot)[places][:, places]
         assert cells[np.abs(brightness - seen).mean((1, 2)).argmin()] == cell
+
+
+@pytest.mark.parametrize("rounds", [1, pytest.param(25, marks=pytest.mark.slow)])
+def test_junk_in_a_link_leaves_a_sound_page(visit, mixed, rounds):
+    reader = visit(mixed[0], '#page=sliders&sliders.mix=[["W",1e9],["Z",{}]]')
+    assert len(reader.ignored()) == 1 and reader.texts("output") == ["+2.00", "0.00"]
+    fuzz_links(reader, "sliders", ["code", "mix"], rounds)
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("key", ["sliders", "live"])
+def test_a_wrong_type_or_shape_names_the_file(visit, mixed, key):
+    fuzz_record(visit(mixed[0]), mixed[0], (key,), ['sliders&sliders.mix=[["W",1],["Z",1]]'])

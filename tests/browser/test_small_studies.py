@@ -1,10 +1,10 @@
 """Every page, on studies that give it little or awkward things to show."""
 
-import re
-
+import numpy as np
 import pytest
 
-from browser.driving import meeting
+import walkatlas
+from browser.driving import blues, meeting, reds
 from browser.test_faults import MARKUP, alert
 
 PAGES = ["Overview", "Compare", "One code", "Bias", "Explain", "Curves"]
@@ -20,13 +20,39 @@ PAGES = ["Overview", "Compare", "One code", "Bias", "Explain", "Curves"]
 def test_pages_cope_or_are_not_offered(visit, make_site, options, absent):
     reader = visit(make_site(**options))
     offered = [page for page in PAGES if page not in absent]
-    assert reader.texts(".bar nav button") == ["Explore", *offered]
+    assert reader.tabs() == ["Explore", *offered]
     headlines = {}
     for page in offered:
         reader.press(page)
         headlines[page] = reader.text(".headline")
-        assert not re.search("NaN|Infinity|undefined|null|could not be loaded", reader.page.inner_html("main"))
+        reader.assert_sound(page)
     assert "too few to explain" in headlines["Explain"]
+
+
+def test_one_walk_is_given_no_interval_and_no_certainty(visit, make_site):
+    reader = visit(make_site(walks=1, directions=2, pictures=False))
+    assert set(reader.texts(".figures .interval")) == {"no interval"}
+    reader.press("Overview")
+    assert set(reader.texts(".estimate small")) == {"no interval"}
+    for page in ("Compare", "Bias"):
+        reader.press(page)
+        assert "One walk" in reader.text(".headline")
+
+
+def test_identical_walks_and_constant_attributes(read, tmp_path):
+    t = np.linspace(-2, 2, 5)
+    scores = np.tile(np.column_stack([t, 0 * t + 3, -t / 2]), (8, 1, 1))
+    directions = {"Same": walkatlas.Walks(t, scores), "Nothing": walkatlas.Walks(t, np.ones_like(scores))}
+    population = np.random.default_rng(0).normal(size=(50, 3)) * [1, 0, 1]
+    names = ["up", "flat", "down"]
+    site = walkatlas.build_from_arrays(tmp_path / "site", names, directions, starts=scores[:, 2], population=population)
+    reader = read(site / "index.html")
+    assert not any((reds(plot) | blues(plot)).any() for plot in reader.plots("flat"))
+    for page in ("explore", "overview", "compare", "code", "explain", "curves", "bias"):
+        for direction in directions:
+            reader.go(f"page={page}&direction={direction}")
+            reader.assert_sound((page, direction))
+    assert "do not start differently" in reader.text('[aria-label="On whom it falls"]')
 
 
 def test_markup_stays_text_and_survives_in_a_rule(visit, make_site):

@@ -44,13 +44,13 @@ export function fromText(pool: Pool, text: string): Saved {
     name.trim() &&
     typeof sigma === "number" &&
     sigma > 0 &&
-    Number.isFinite(sigma) &&
+    Number.isFinite(Math.fround(sigma)) &&
     Array.isArray(vector) &&
     vector.length === level.steps.shape[0] &&
     vector.every(Number.isFinite) &&
     Math.abs(vector.reduce((sum, value) => sum + value * value, 0) - 1) < 0.01;
   if (!sound) throw new Error("is damaged. Export it again.");
-  return { name: name.trim().slice(0, LONGEST_NAME), space: level.space, sigma, vector };
+  return { name: name.trim().slice(0, LONGEST_NAME).trim(), space: level.space, sigma, vector };
 }
 
 /** One entry for each direction, so that two tabs never overwrite each other's. */
@@ -65,7 +65,9 @@ function storedNames(pool: Pool): string[] {
 export function listSaved(pool: Pool): Saved[] {
   const usable = (name: string) => {
     try {
-      return [fromText(pool, localStorage.getItem(prefix(pool) + name) ?? "")];
+      const saved = fromText(pool, localStorage.getItem(prefix(pool) + name) ?? "");
+      // It is opened and deleted by its name.
+      return saved.name === name ? [saved] : [];
     } catch {
       return [];
     }

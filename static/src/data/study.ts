@@ -15,6 +15,8 @@ export interface Study extends Index {
   record<T>(name: string, check: Check<T>): Promise<T>;
   /** Likewise for a column that is small beside a direction's walks. */
   column<T extends Numbers = Float32Array>(column: Column): Promise<T>;
+  /** Keeps the walks of two directions for all pages, and no more, since one's can take a hundred megabytes. */
+  recent: ReturnType<typeof oncePerKey>;
 }
 
 function distinctNames({ attributes, scorers }: Index): string[] {
@@ -39,6 +41,7 @@ export async function loadStudy(name: string): Promise<Study> {
     ids,
     classOf,
     names: distinctNames(index),
+    recent: oncePerKey(2),
     record: (name, check) => once(name, () => loadRecord(name, check, { ...sizes })),
     column: (column) => once(column, () => loadColumn(column)),
   };

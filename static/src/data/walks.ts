@@ -1,4 +1,4 @@
-import { memo } from "../memo";
+import { oncePerKey } from "../memo";
 import type { Detail, Direction } from "./bundle";
 import { loadColumn, loadWithin } from "./records";
 import { loadDetail, type Study } from "./study";
@@ -26,7 +26,7 @@ export interface Walks extends Omit<Detail, "columns"> {
   distances: Float32Array | null;
 }
 
-async function loadWalks(study: Study, direction: Direction) {
+async function loadMeasures(study: Study, direction: Direction) {
   const { columns, ...detail } = await loadDetail(study, direction);
   const [effect, r2, lines, positions, distances] = await Promise.all([
     loadWithin(columns.effect),
@@ -36,22 +36,20 @@ async function loadWalks(study: Study, direction: Direction) {
     columns.distances ? loadWithin(columns.distances) : null,
   ]);
   const shared = { ...detail, direction, effect, r2, lines, positions, distances };
-  return memo(
-    async (measure: Measure): Promise<Walks> => ({
-      ...shared,
+  const once = oncePerKey();
+  return (measure: Measure) =>
+    once(
       measure,
-      values: measure === "effect" ? effect : await loadWithin(columns.slope),
-    }),
-  );
+      async (): Promise<Walks> => ({
+        ...shared,
+        measure,
+        values: measure === "effect" ? effect : await loadWithin(columns.slope),
+      }),
+    );
 }
 
-/** Loads walks on demand. It keeps only the latest direction, since one can take a hundred megabytes. */
-export function walksLoader(study: Study) {
-  let latest: { direction: Direction; walks: ReturnType<typeof loadWalks> } | undefined;
-  return async (direction: Direction, measure: Measure): Promise<Walks> => {
-    if (latest?.direction !== direction) latest = { direction, walks: loadWalks(study, direction) };
-    return (await latest.walks)(measure);
-  };
+export async function loadWalks(study: Study, direction: Direction, measure: Measure): Promise<Walks> {
+  return (await study.recent(direction, () => loadMeasures(study, direction)))(measure);
 }
 
 /** [T] One walk's values in one row of a [rows, N, T] column. */

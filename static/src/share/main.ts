@@ -1,7 +1,6 @@
 // The Share card: the view on show as a link, an article's figure, an embedded frame, a file or a command.
 
-import { loadColumn } from "../data/records";
-import { loadDetail } from "../data/study";
+import { loadWalks } from "../data/walks";
 import { readPalette } from "../draw/palette";
 import { provide, type Share } from "../pages/parts";
 import type { Context } from "../state/context";
@@ -11,7 +10,7 @@ import { type Child, el, fill, setText } from "../ui/dom";
 import { download, fileName } from "../ui/download";
 import { counted } from "../ui/words";
 import { offeredViews } from "../views";
-import { sceneLoader, sceneMaker } from "../views/scene";
+import { loadScene, sceneMaker } from "../views/scene";
 import { type Exportable, exportables, SHARPNESS } from "./plots";
 import { embedCode, figureBlock, figureCommand, fullAddress } from "./snippets";
 import { toPng } from "./svg";
@@ -88,9 +87,9 @@ function asFiles(context: Context, action: Action): Child[] {
   }
   async function csv() {
     const state = store.shown;
-    const scene = sceneMaker(study)(state, await sceneLoader(study)(state), readPalette(document.body));
+    const scene = sceneMaker(study)(state, await loadScene(study, state), readPalette(document.body));
     const { direction } = scene.walks;
-    const slopes = await loadColumn((await loadDetail(study, direction)).columns.slope);
+    const slopes = (await loadWalks(study, direction, "slope")).values;
     return save(selectionTable(study, scene, slopes), fileName(`${direction.name} fits`, "csv"), "text/csv");
   }
   return [

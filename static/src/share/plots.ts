@@ -7,7 +7,7 @@ import { Store } from "../state/store";
 import { el, setText, setVariables } from "../ui/dom";
 import { VIEWS } from "../views";
 import { mountViews } from "../views/explorer";
-import { sceneLoader, sceneMaker } from "../views/scene";
+import { loadScene, sceneMaker } from "../views/scene";
 import type { View } from "../views/view";
 import { type Drawing, toSvg } from "./svg";
 
@@ -25,7 +25,7 @@ export interface Exportable {
 async function redrawn(context: Context, view: View): Promise<Drawing> {
   const { study, store } = context;
   const state = { ...store.state, hovered: null, pointed: null };
-  const loaded = await sceneLoader(study)(state);
+  const loaded = await loadScene(study, state);
   const host = el("div.offstage", { inert: true });
   host.classList.toggle("light", matchMedia("(prefers-color-scheme: dark)").matches);
   setVariables(host, { tall: `${view.exportedHeight?.(study) ?? HEIGHT}px` });

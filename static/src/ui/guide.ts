@@ -10,6 +10,10 @@ export function offerGuide(): void {
   }
   opener?.addEventListener("click", () => {
     opener.removeAttribute("data-unread");
-    localStorage.setItem(READ, "1");
+    try {
+      localStorage.setItem(READ, "1");
+    } catch {
+      // Storage is full, so the guide will be pointed out again.
+    }
   });
 }

@@ -3,7 +3,7 @@ import { changes, memo } from "../memo";
 import type { Context } from "../state/context";
 import type { State } from "../state/state";
 import { el, failure } from "../ui/dom";
-import { type Scene, sceneLoader, sceneMaker, sceneNeeds } from "./scene";
+import { loadScene, type Scene, sceneMaker, sceneNeeds } from "./scene";
 import type { View } from "./view";
 
 /** Gives each view a panel in `grid`, and gives the function that draws them all. */
@@ -89,7 +89,7 @@ export function mountExplorer(host: HTMLElement, context: Context, views: View[]
   context.store.imply(() => ({ walk: chosen }), context.signal);
   mountDrawing(host, context, {
     needs: sceneNeeds,
-    load: sceneLoader(context.study),
+    load: (state) => loadScene(context.study, state),
     mount(grid, redraw) {
       const draw = mountViews(grid, context, views, redraw);
       return (loaded, palette) => {

@@ -1,5 +1,5 @@
 import type { Study } from "../data/study";
-import { type Walks, walksLoader } from "../data/walks";
+import { loadWalks, type Walks } from "../data/walks";
 import type { Palette } from "../draw/palette";
 import { memo } from "../memo";
 import {
@@ -48,15 +48,12 @@ export interface Loaded {
 /** The parts of the state that decide what is loaded. */
 export const sceneNeeds = (state: State) => [state.direction, state.measure, state.when.length > 0];
 
-export function sceneLoader(study: Study) {
-  const load = walksLoader(study);
-  return async ({ direction, measure, when }: State): Promise<Loaded> => {
-    const [walks, starts] = await Promise.all([
-      load(study.directions[direction], measure),
-      when.length ? study.column(study.walks.columns.start) : null,
-    ]);
-    return { walks, starts };
-  };
+export async function loadScene(study: Study, { direction, measure, when }: State): Promise<Loaded> {
+  const [walks, starts] = await Promise.all([
+    loadWalks(study, study.directions[direction], measure),
+    when.length ? study.column(study.walks.columns.start) : null,
+  ]);
+  return { walks, starts };
 }
 
 export function sceneMaker(study: Study) {

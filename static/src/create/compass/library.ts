@@ -59,7 +59,8 @@ export function library({ pool, own, signal }: Compass): Section {
 
   async function take(file: File) {
     try {
-      const saved = fromText(pool, file.size > MOST_BYTES ? "" : await file.text().catch(() => ""));
+      if (file.size > MOST_BYTES) throw new Error(`is over ${MOST_BYTES / 1e6} MB, which no direction is.`);
+      const saved = fromText(pool, await file.text().catch(() => ""));
       const kept = keep(saved);
       if (kept) open({ ...saved, name: kept });
     } catch (error) {

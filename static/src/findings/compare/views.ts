@@ -5,7 +5,7 @@ import { mountDrawing, mountViews } from "../../views/explorer";
 import { images } from "../../views/images";
 import { projection } from "../../views/projection";
 import { regression } from "../../views/regression";
-import { sceneLoader, sceneMaker, sceneNeeds } from "../../views/scene";
+import { loadScene, sceneMaker, sceneNeeds } from "../../views/scene";
 import { directionName, sameUnit } from "../words";
 import type { Sides } from "./pair";
 
@@ -17,13 +17,12 @@ export function mountPair(
   middle: HTMLElement,
 ) {
   const { study } = context;
-  const loaders = sides.map(() => sceneLoader(study));
   const makers = sides.map(() => sceneMaker(study));
   let chosen: number | null = null;
   context.store.imply(() => ({ walk: chosen }), context.signal);
   mountDrawing(host, context, {
     needs: () => sides.flatMap(({ store }) => sceneNeeds(store.state)),
-    load: () => Promise.all(sides.map(({ store }, i) => loaders[i](store.state))),
+    load: () => Promise.all(sides.map(({ store }) => loadScene(study, store.state))),
     mount(grid, redraw) {
       const holders = ["left", "right"].map((side) => el("div.side", { "data-side": side }));
       grid.append(holders[0], middle, holders[1]);
