@@ -9,6 +9,7 @@ from walkatlas.publish.output import Output
 from walkatlas.publish.pages import publish
 from walkatlas.publish.records import write_column, write_record
 from walkatlas.publish.settings import Publishing
+from walkatlas.publish.versions import versions
 from walkatlas.render.sprites import Layout
 
 METHODS = ["svm", "sefa", "random"]
@@ -155,6 +156,8 @@ def write_site(
     starts = Starts(np.arange(walks), start, "seeds", class_names, np.arange(walks) % classes if classes else None)
     layout = Layout(walks, tuple(range(steps)), 32, 32) if pictures is True else pictures
     with Output(out) as output:
+        made = {"config": {}, "seeds": None, "models": [], "inputs": [], "versions": versions(), "device": None}
+        about["provenance"] = write_record(output, made)
         about |= _creating(output, pool, attributes) if pool else {}
         bundle = Bundle(output, about, random.normal(size=(500, attributes)) * sd, starts)
         record = _pictures(output, layout, steps) if layout else None

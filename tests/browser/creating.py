@@ -12,7 +12,6 @@ from PIL import Image
 
 import walkatlas
 from studies import codes
-from walkatlas.publish.records import read_record
 
 EXAMPLE = Path(__file__).parents[2] / "site"
 
@@ -40,8 +39,7 @@ def landscapes(pool=96, live=True):
 
 
 def record(site, key):
-    files = json.loads((site.folder / "manifest.json").read_text())["files"]
-    return read_record(site.folder, files, site.index[key])
+    return site.record(site.index[key])
 
 
 def extremes(site, attribute, count=8, label=None):

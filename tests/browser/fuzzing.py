@@ -69,10 +69,6 @@ def write_twin(site, content):
     return name
 
 
-def stored(site, name):
-    return msgpack.unpackb((site.folder / f"data/{name}.msgpack").read_bytes())
-
-
 def at(value, path):
     for key in path:
         value = value[key]
@@ -91,13 +87,13 @@ def page_with(site, place, content):
     index = re.search(r'data-index="(\w+)"', html)[1]
     name = write_twin(site, content if isinstance(content, bytes) else msgpack.packb(content))
     if place:
-        name = write_twin(site, msgpack.packb(replaced(stored(site, index), place, name)))
+        name = write_twin(site, msgpack.packb(replaced(site.index, place, name)))
     (path := site.folder / f"fuzzed-{name}.html").write_text(html.replace(index, name), "utf-8")
     return path
 
 
 def record_at(site, place):
-    return stored(site, at(site.index, place)) if place else site.index
+    return copy.deepcopy(site.record(at(site.index, place)) if place else site.index)
 
 
 def _paths(value, path=()):

@@ -29,8 +29,9 @@ def test_what_a_link_asks_in_vain_is_listed_until_the_next_link(visit, site):
     assert reader.walks("stage")[1:] == [3] and reader.text('.row[aria-pressed="true"] .name') == "Attribute 1"
     reader.go("page=explore&order=code&measure=effect&only=0&held=&walk=3")
     assert reader.ignored() == [] and reader.walks("stage") == [3]
-    reader.go("page=compare&compare.wiht=X")
-    assert reader.ignored() == ["compare.wiht=X"]
+    for walk in (1, 2):
+        reader.go(f"page=compare&compare.wiht=X&compare.with=Gone&walk={walk}")
+        assert reader.ignored() == ["compare.wiht=X", "compare.with=Gone"]
     reader.press("Dismiss")
     assert reader.ignored() == []
 

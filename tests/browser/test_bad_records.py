@@ -6,7 +6,7 @@ import msgpack
 import numpy as np
 import pytest
 
-from browser.fuzzing import fuzz_record, page_with, record_at, replaced, stored, write_twin
+from browser.fuzzing import fuzz_record, page_with, record_at, replaced, write_twin
 from browser.test_faults import alert
 from walkatlas.publish.site import Site
 
@@ -26,7 +26,7 @@ def site(planted, tmp_path_factory):
     return Site(shutil.copytree(planted.folder, tmp_path_factory.mktemp("spoilt") / "site"))
 
 
-@pytest.mark.parametrize("count", [3, pytest.param(None, marks=pytest.mark.slow)])
+@pytest.mark.parametrize("count", [2, pytest.param(None, marks=pytest.mark.slow)])
 @pytest.mark.parametrize("kind", RECORDS)
 def test_a_wrong_type_or_shape_names_the_file(reader, site, kind, count):
     fuzz_record(reader, site, *RECORDS[kind], count)
@@ -67,7 +67,7 @@ def test_sizes_far_beyond_the_bytes_are_refused(reader, site):
 def test_a_value_that_cannot_be_drawn_is_refused(read, site, name, value):
     detail = record_at(site, DETAIL)
     (shard,) = (shards := detail["columns"][name]["shards"])
-    record = stored(site, shard)
+    record = site.record(shard)
     shards[0] = write_twin(site, msgpack.packb(record | {"data": np.float32(value).tobytes() + record["data"][4:]}))
     assert f"{shards[0]}.js is damaged: a value is out of range" in alert(read(page_with(site, DETAIL, detail)))
 

@@ -48,7 +48,11 @@ def test_where_a_direction_fails_as_pictures_a_link_and_a_figure(visit, site, fi
 
 
 def test_the_walk_on_show_is_one_of_those_selected(reader, fits):
-    reader.drag("regression", (1.2, 0.9), (1.4, 1.02))
+    before = reader.walks("stage")
+    reader.drag("regression", (1.2, 0.9), (1.4, 1.02), release=False)
+    assert reader.walks("stage") == before
+    reader.mouse.up()
+    reader.settle()
     selected = np.flatnonzero(inside(reader.box("fits"), fits.effect, fits.r2).any(1))
     untypical = np.square(fits.effect - fits.effect.mean(0)).sum(1)
     assert untypical.argmin() not in selected and reader.walks("stage") == [selected[untypical[selected].argmin()]]
@@ -122,7 +126,7 @@ def test_back_restores_a_selection_that_was_cleared(reader):
 
 def test_the_overview_keeps_units_apart(visit, mixed):
     reader, effect = visit(mixed, "#page=overview&overview.figure=target_effect"), mixed.across("effect")
-    assert "strongest of 2 directions in σ" in reader.text(".headline") and "Direction 2" not in reader.text(
+    assert "strongest of 2 directions measured in σ" in reader.text(".headline") and "Direction 2" not in reader.text(
         ".headline"
     )
     assert reader.texts(".effects tbody .name button")[-1] == "Direction 2"

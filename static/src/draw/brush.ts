@@ -19,7 +19,7 @@ const SLOP = 3;
 interface Handlers {
   /** Whether a side at the edge of the plot reaches to infinity, so that it holds on another direction's axes. */
   open: boolean;
-  change(box: Box | null): void;
+  change(box: Box | null, dragging?: boolean): void;
   /** A click, and whether it fell outside an existing brush. The brush is left as it was. */
   click(x: number, y: number, outside: boolean): void;
 }
@@ -71,11 +71,12 @@ export function addBrush(plot: Plot, { open, change, click }: Handlers) {
     press.dragged ||= Math.hypot(px - press.at[0], py - press.at[1]) >= SLOP;
     if (press.dragged && event.type === "brush" && event.selection) {
       view.box = toBox(event.selection as Corners);
-      change(view.box);
+      change(view.box, true);
     }
     if (event.type !== "end") return;
     const { dragged } = press;
     press = null;
+    if (dragged) change(view.box);
     sync();
     const now = corners();
     if (!dragged)

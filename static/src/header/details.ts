@@ -2,8 +2,7 @@ import type { Direction, Training } from "../data/bundle";
 import type { Study } from "../data/study";
 import { facts, table } from "../ui/controls";
 import { type Child, el } from "../ui/dom";
-import { intervalOf } from "../ui/figures";
-import { fixed, methodName, percent, signed, spaced, stepName, stepUnit } from "../ui/words";
+import { fixed, interval, methodName, percent, signed, spaced, stepName, stepUnit } from "../ui/words";
 
 const SPACES: Record<string, string> = { z: "Z", w: "W", "w+": "W+", s: "style space" };
 const CENTRES = {
@@ -57,7 +56,7 @@ export function aboutDirection(study: Study, direction: Direction): Child[] {
       ],
       [
         "Walks that trend",
-        subject !== null && `${percent(trending.value)} (${intervalOf(study, trending, percent)})`,
+        subject !== null && `${percent(trending.value)} (${interval(trending.low, trending.high, percent)})`,
       ],
     ]),
     outside && el("h3", {}, "Walks farther from the mean than 99% of the population"),

@@ -1,8 +1,8 @@
 import type { Direction } from "../data/bundle";
 import type { Study } from "../data/study";
 import { el } from "../ui/dom";
-import { FIGURES, intervalOf } from "../ui/figures";
-import { attributeName, effectUnit, fixed, trend, whole } from "../ui/words";
+import { FIGURES } from "../ui/figures";
+import { attributeName, effectUnit, fixed, interval, trend, whole } from "../ui/words";
 
 export function figures(study: Study, direction: Direction): HTMLElement[] {
   const { subject, summary } = direction;
@@ -30,7 +30,7 @@ export function figures(study: Study, direction: Direction): HTMLElement[] {
         el(
           "span.interval",
           { title: "95% interval over walks" },
-          ` ${intervalOf(study, summary[key], write)}`,
+          ` ${interval(summary[key].low, summary[key].high, write)}`,
         ),
       ),
       el("p.gloss", { title: glosses[key] }, glosses[key]),

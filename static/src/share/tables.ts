@@ -2,7 +2,7 @@
 
 import type { Estimate } from "../data/bundle";
 import type { Study } from "../data/study";
-import { FIGURES, type Figure, hasIntervals } from "../ui/figures";
+import { FIGURES, type Figure } from "../ui/figures";
 import { attributeName, fixed } from "../ui/words";
 import type { Scene } from "../views/scene";
 
@@ -19,13 +19,13 @@ const COMMANDS: Record<string, string> = {
 const latex = (text: string) =>
   `{${text.replace(/\s+/g, " ").replace(/[\\~^<>|&%$#_{}]/g, (sign) => (COMMANDS[sign] ? `\\${COMMANDS[sign]}{}` : `\\${sign}`))}}`;
 
-function estimate(study: Study, { value, low, high }: Estimate, { key, write }: Figure): string {
+function estimate({ value, low, high }: Estimate, { key, write }: Figure): string {
   if (!Number.isFinite(value)) return "--";
   // A share is written as a fraction, since % begins a comment.
   const [middle, from, to] = [value, low, high].map((each) =>
     (key === "informativeness" ? fixed(each) : write(each)).replace("−", "-").replace("–", ""),
   );
-  return hasIntervals(study) ? `$${middle}$ {\\scriptsize $[${from}, ${to}]$}` : `$${middle}$`;
+  return Number.isFinite(low + high) ? `$${middle}$ {\\scriptsize $[${from}, ${to}]$}` : `$${middle}$`;
 }
 
 export function summaryTable(study: Study): string {
@@ -33,7 +33,7 @@ export function summaryTable(study: Study): string {
   const rows = study.directions.map(({ name, unit, subject, summary }) => [
     latex(name) + (mixed && unit === "raw" ? "$^\\dagger$" : ""),
     subject === null ? "--" : latex(attributeName(study, subject)),
-    ...FIGURES.map((figure) => (subject === null ? "--" : estimate(study, summary[figure.key], figure))),
+    ...FIGURES.map((figure) => (subject === null ? "--" : estimate(summary[figure.key], figure))),
   ]);
   const head = ["Direction", "Subject", ...FIGURES.map(({ title }) => title)];
   const note = "\\multicolumn{6}{l}{\\scriptsize $^\\dagger$Strength is per code unit, not per $\\sigma$.}";

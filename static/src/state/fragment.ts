@@ -98,7 +98,9 @@ function conditions(names: string[]): Codec<readonly Condition[]> {
   };
 }
 
-type Codecs = { [Key in Exclude<keyof State, "named" | "hovered" | "pointed" | "own">]: Codec<State[Key]> };
+type Codecs = {
+  [Key in Exclude<keyof State, "named" | "hovered" | "pointed" | "dragging" | "own">]: Codec<State[Key]>;
+};
 
 function codecs(study: Study): Codecs {
   const walk = byId(study.ids);

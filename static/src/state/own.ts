@@ -1,5 +1,5 @@
 import { changes } from "../memo";
-import type { Context } from "./context";
+import type { Context, Ignore } from "./context";
 import { type Codec, readPart } from "./fragment";
 import type { State } from "./state";
 
@@ -21,12 +21,22 @@ export function ownState<T extends object>(
   const keys = Object.keys(initial) as (keyof T & string)[];
   const texts = new Map<keyof T, string | undefined>();
   const changed = changes();
+  /** Text is read once, but the next link may repeat it, and must be answered too. */
+  const unusable = new Set<string>();
+  const report: Ignore = (key, text) => {
+    unusable.add(`${key}=${text}`);
+    ignore(key, text);
+  };
   let values = initial;
   const self: Own<T> = {
     get() {
       if (!changed(store.state.own)) return values;
       for (const [key, text] of Object.entries(store.state.own)) {
-        if (key.startsWith(`${page}.`) && !keys.some((each) => key === `${page}.${each}`)) ignore(key, text);
+        if (
+          unusable.has(`${key}=${text}`) ||
+          (key.startsWith(`${page}.`) && !keys.some((each) => key === `${page}.${each}`))
+        )
+          ignore(key, text);
       }
       for (const key of keys) {
         const text: string | undefined = store.state.own[`${page}.${key}`];
@@ -37,7 +47,7 @@ export function ownState<T extends object>(
           [key]:
             text === undefined
               ? initial[key]
-              : (readPart(codecs[key], `${page}.${key}`, text, ignore) ?? initial[key]),
+              : (readPart(codecs[key], `${page}.${key}`, text, report) ?? initial[key]),
         };
       }
       return values;

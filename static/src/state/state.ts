@@ -31,6 +31,8 @@ export interface State {
   hovered: number | null;
   /** The point of a plot that is under the pointer. */
   pointed: { walk: number; attribute: number | null } | null;
+  /** Whether a brush is being dragged. */
+  dragging: boolean;
   /** The chosen walk; with none, a representative one is shown. */
   walk: number | null;
   pins: readonly number[];
@@ -58,6 +60,7 @@ export const INITIAL: State = {
   held: null,
   hovered: null,
   pointed: null,
+  dragging: false,
   walk: null,
   pins: [],
   sort: "r2",

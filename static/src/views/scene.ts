@@ -65,6 +65,8 @@ export function sceneMaker(study: Study) {
   );
   const [ordered, typical, first] = [memo(orderKeys), memo(typicalKeys), memo(firstOf)];
   const limitFor = memo(limitOf);
+  const copy = memo((among: Uint32Array) => among.slice());
+  let candidates: Uint32Array | undefined;
 
   return (state: State, { walks, starts }: Loaded, palette: Palette): Scene => {
     const shown = shownFor(state.class);
@@ -74,7 +76,8 @@ export function sceneMaker(study: Study) {
       ? select(walks, among, state.fits, state.only ? state.held : null)
       : null;
     const keys = ordered(study, walks, state.order, orderedBy(state, walks));
-    const candidates = selection?.walks.length ? selection.walks : met;
+    // The walk on show waits for a drag to end, or its pictures would flicker. A selection's memory is reused.
+    if (!state.dragging || !candidates) candidates = copy(selection?.walks.length ? selection.walks : met);
     return {
       state,
       walks,

@@ -2,7 +2,6 @@ import type { Direction } from "../../data/bundle";
 import type { Study } from "../../data/study";
 import type { Context } from "../../state/context";
 import { type Child, el } from "../../ui/dom";
-import { hasIntervals } from "../../ui/figures";
 import { attributeName, counted, effectUnit, interval, signed, whole } from "../../ui/words";
 import { barChart, domainOf } from "../charts/bars";
 import { choice } from "../choices";
@@ -26,7 +25,7 @@ function byDirection(all: SideEffects): SideEffects[] {
 
 /** The largest undeclared side effect of each of the first few directions. */
 export function largestSideEffects(study: Study, all: SideEffects, { effect }: Figures): Child[] {
-  if (!hasIntervals(study)) return ["One walk is too few to be sure of a side effect."];
+  if (study.walks.count < 2) return ["One walk is too few to be sure of a side effect."];
   const undeclared = all.filter(({ declared }) => !declared);
   if (!undeclared.length)
     return [

@@ -3,7 +3,6 @@ import { bySize } from "../../numbers";
 import type { Context } from "../../state/context";
 import { attributeHandle } from "../../ui/attribute";
 import { type Child, el } from "../../ui/dom";
-import { hasIntervals } from "../../ui/figures";
 import { attributeName, effectUnit, interval, matches, signed } from "../../ui/words";
 import { barChart } from "../charts/bars";
 import { choice } from "../choices";
@@ -27,7 +26,7 @@ async function loadDifferences(study: Study, [left, right]: number[]) {
 
 export async function largestDifference(study: Study, directions: number[]): Promise<Child[]> {
   if (!sameUnit(study, directions)) return ["One counts its steps in σ and the other in units of its own."];
-  if (!hasIntervals(study)) return ["One walk cannot show whether they differ."];
+  if (study.walks.count < 2) return ["One walk cannot show whether they differ."];
   const sure = (await loadDifferences(study, directions)).find(
     ({ interval: [low, high] }) => low > 0 || high < 0,
   );

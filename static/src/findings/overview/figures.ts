@@ -1,7 +1,7 @@
 import type { Direction } from "../../data/bundle";
 import type { Study } from "../../data/study";
 import { el } from "../../ui/dom";
-import { type Figure, intervalOf } from "../../ui/figures";
+import type { Figure } from "../../ui/figures";
 import { interval } from "../../ui/words";
 import { type Domain, domainOf, stretch } from "../charts/bars";
 import type { Baseline } from "../records";
@@ -38,7 +38,7 @@ export function figureColumn(
           stretch("whisker", domain, sign * low, sign * high),
           stretch("dot", domain, sign * value),
         ),
-        el("small", {}, intervalOf(study, summary[key], write)),
+        el("small", {}, interval(low, high, write)),
       );
     },
     chance: () =>

@@ -15,7 +15,7 @@ const NAMED = 12;
 
 function strongest(study: Study, overview: Overview, { unit, directions }: Scale): Child[] {
   const baseline = unit === "sigma" && overview.baseline;
-  const among = directions.length < study.directions.length ? " in σ" : "";
+  const among = directions.length < study.directions.length ? " measured in σ" : "";
   const strength = (d: number) => study.directions[d].summary.target_effect.value;
   const [best] = bySize(directions, strength);
   const { subject } = study.directions[best];

@@ -63,7 +63,7 @@ export const projection: View = {
     }
     const showBrush = addBrush(plot, {
       open: false,
-      change: (region) => store.set({ region }),
+      change: (region, dragging = false) => store.set({ region, dragging }),
       click(x, y, outside) {
         const hit = at(x, y);
         if (hit) store.set({ walk: hit.walk });

@@ -36,7 +36,7 @@ export const regression: View = {
       find?.(x, y, latest.selection ?? latest.shown, latest.state.held) ?? null;
     const showBrush = addBrush(plot, {
       open: true,
-      change: (fits) => store.set({ fits }),
+      change: (fits, dragging = false) => store.set({ fits, dragging }),
       // Nearly every spot has a fit in reach, so a click outside the brush clears it whatever lies there.
       click: (x, y, outside) =>
         store.set(outside ? { fits: null } : { walk: at(x, y)?.walk ?? store.state.walk }),
