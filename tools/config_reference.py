@@ -21,8 +21,10 @@ PAGE = Path(__file__).parents[1] / "docs/config.md"
 INTRODUCTION = """<!-- Written by tools/config_reference.py from the schema. Edit that, not this page. -->
 # Config reference
 
-A study is a folder with a `walkatlas.toml`. Paths are relative to it. Every mistake is reported at once, before any
-rendering. Names of attributes, directions and classes are matched without regard to case, `_` or spaces. A list of
+A study is a folder with a `walkatlas.toml`. Paths are relative to it. Mistakes are reported together before any
+rendering: first those in the file, then those that take the models to find.
+
+Names of attributes, directions and classes are matched without regard to case, `_` or spaces. A list of
 names may be a text file with one on each line; a list of numbers may be one number or a range such as `"0-3"`; a
 list of files may be a pattern such as `"weights/*.pth"`.
 

@@ -36,13 +36,13 @@ def build(
     from walkatlas.pipeline.writing import write_study
     from walkatlas.progress import Reporter
     from walkatlas.publish.contents import read_contents
-    from walkatlas.publish.manifest import PAGE
+    from walkatlas.publish.manifest import DEFAULT_FOLDER, PAGE
     from walkatlas.publish.output import Output, check_output
     from walkatlas.publish.pages import publish
     from walkatlas.publish.sizes import size_report
 
     folder, configs = read_configs(dir)
-    site = folder / "public" if out is None else Path(out)
+    site = folder / DEFAULT_FOLDER if out is None else Path(out)
     contents = read_contents(configs[""].site, names_in(configs))
     # Under torchrun every process renders, and the first also writes the site.
     leads = process_rank()[0] == 0

@@ -22,13 +22,19 @@ cache_option = click.option(
 device_option = click.option("--device", help="cpu, cuda, cuda:1, mps… Default: CUDA when there is one.")
 
 
+def _skip_collection() -> None:
+    # Triton, which some of torch imports, lists every object of its own that outlives the interpreter.
+    if "triton" not in sys.modules:
+        gc.freeze()
+
+
 class Commands(click.Group):
     def invoke(self, ctx: click.Context) -> Any:
         # Importing torch makes very many objects. Searching them for cycles, as they are made and again at exit,
         # would take a sixth of a rebuild's time.
         ctx.call_on_close(partial(gc.set_threshold, *gc.get_threshold()))
         gc.set_threshold(50_000)
-        atexit.register(gc.freeze)
+        atexit.register(_skip_collection)
         if isinstance(sys.stdout, io.TextIOWrapper):
             # As standard error does already: a pipe on Windows cannot hold every name.
             sys.stdout.reconfigure(errors="backslashreplace")
@@ -91,7 +97,10 @@ def build(dir: Path, out: Path | None, show: bool, **options: Any) -> None:
 
     from walkatlas.build import build
 
-    site = build(dir, out, **options)
+    try:
+        site = build(dir, out, **options)
+    except KeyboardInterrupt:
+        raise click.ClickException("Stopped. What was rendered is cached: build again to go on.") from None
     if show and not options["dry_run"]:
         webbrowser.open((site / "index.html").resolve().as_uri())
 

@@ -5,8 +5,10 @@ import pytest
 import torch
 from PIL import Image
 
+import walkatlas
 from mixing import frame, write_study
 from studies import GENERATOR, MAPPED, RANDOM, codes, direction, population, run
+from walkatlas.checkpoints import save_generator
 from walkatlas.create import live
 
 POOL = "[compass]\npool = 40"
@@ -106,3 +108,13 @@ def test_the_grid_is_cached_and_counted_by_a_dry_run(study):
 def test_mistakes_are_refused_before_rendering(study, section, words):
     assert words in study.refusal(FOUR + RANDOM, GENERATOR, more=section)
     assert study.computed()["scorer"] < 10
+
+
+def test_the_examples_config_cannot_publish_another_generators_weights(study, tmp_path):
+    assert run("init", tmp_path / "mine").exit_code == 0
+    network = walkatlas.load_generator(path := tmp_path / "mine/generator.safetensors")
+    network.const += 0.01
+    save_generator(network, path)
+    result = run("build", tmp_path / "mine", "--cache", study.cache)
+    assert result.exit_code == 1 and "live_for names another generator" in result.output
+    assert not (tmp_path / "mine/public").exists()

@@ -65,6 +65,8 @@ def test_rows_are_never_guessed_to_be_directions_or_layers(study):
     [
         (ROWS[:1], {}, "does not record its space"),
         (ROWS[0, :5], {"space": "w"}, "W has 8 dimensions"),
+        (ROWS[:2].ravel(), {"space": "w"}, r"has shape \[16\], but W has 8"),
+        (ROWS[:LAYERS].ravel(), {"space": "w"}, r'end to end, set space = "w\+"'),
         (0 * ROWS[0], {"space": "w"}, "all zeros"),
         (np.nan * ROWS[0], {"space": "w"}, "not finite"),
         (ROWS[None, :LAYERS], {"space": "z"}, "as a direction in W"),

@@ -146,3 +146,10 @@ def test_a_site_of_format_1_is_read_exported_and_upgraded(tmp_path):
     assert run("upgrade", folder).exit_code == run("verify", folder).exit_code == 0
     assert data.items() <= contents(folder).items()
     assert "<math" in article_of(folder).read_text("utf-8")
+
+
+def test_the_study_the_site_and_the_archive_are_told_apart(study):
+    site = walkatlas.build(study.write().path, cache=study.cache, quiet=True)
+    assert run("archive", study.path, "--out", study.path / "a.zip").exit_code == 0
+    assert "unzip an archive first" in run("verify", study.path / "a.zip").output
+    assert f"Did you mean {study.path}?" in run("build", site).output

@@ -27,6 +27,14 @@ def test_init_adds_the_workflow_to_a_new_or_existing_study_and_replaces_nothing(
     assert [(tmp_path / name).read_text() for name in ("walkatlas.toml", WORKFLOW)] == ["mine", "also mine"]
 
 
+def test_git_takes_the_whole_site_and_no_checkpoint(tmp_path):
+    run("init", tmp_path, "--pages")
+    files = {f"public/{name}" for name in contents(write_site(tmp_path / "public", walks=8))}
+    subprocess.run(["git", "init", "--quiet"], cwd=tmp_path, check=True)
+    listed = subprocess.check_output(["git", "ls-files", "--others", "--exclude-standard"], cwd=tmp_path, text=True)
+    assert files | {"walkatlas.toml", "article.md"} <= set(listed.split()) and ".safetensors" not in listed
+
+
 @pytest.mark.skipif(not all(map(shutil.which, ["bash", "jq", "sha256sum"])), reason="needs bash, jq and sha256sum")
 def test_the_workflow_refuses_a_site_that_was_committed_in_part(tmp_path):
     run("init", tmp_path, "--example", "ffhq", "--pages")

@@ -122,3 +122,9 @@ def test_files_that_hold_an_attributes_name_are_paired_with_it(pattern):
     assert in_order_of(names, sorted(files)) == files
     with pytest.raises(ValueError, match='would score "Young", but its name says "Beard"'):
         in_order_of([*names[:3], "Wheat"], sorted(files))
+
+
+def test_batches_shrink_for_a_scorer_that_enlarges_the_frames(study):
+    study.add_code("def mean():\n    return Applied(nn.Identity(), lambda x: x.mean((1, 2, 3)))")
+    study.build(scorers='[[scorers]]\npython = "models.py:mean"\nattributes = ["Mean"]\nsize = 160')
+    assert max(int(line.split()[1]) for line in study.log.read_text().splitlines()) == 2**18 // 160**2

@@ -6,7 +6,7 @@ from walkatlas.analysis.fits import correlations
 from walkatlas.analysis.population import Population
 from walkatlas.analysis.summaries import critical, mean_interval
 
-MOST_ATTRIBUTES = 40
+MOST_MOVED = 40
 """Tables of attribute against attribute cover this many of those that a direction moves most."""
 LEVELS = ("low", "middle", "high")
 
@@ -38,7 +38,7 @@ def against_population(effects: np.ndarray, subject: int | None, population: Pop
 
 def most_moved(effects: np.ndarray) -> np.ndarray:
     """Attributes by the root mean square of their effects [N, K], largest first."""
-    return np.argsort(-np.square(effects).mean(0), kind="stable")[:MOST_ATTRIBUTES]
+    return np.argsort(-np.square(effects).mean(0), kind="stable")[:MOST_MOVED]
 
 
 def thirds(starts: np.ndarray) -> np.ndarray:

@@ -94,7 +94,8 @@ def read(path: Path | str) -> Any:
         raise WalkatlasError(f"{path} cannot be read ({error.strerror}). Name a readable file.") from None
     raise WalkatlasError(
         f"{path} ({size_of(path)}) is not a pickle, PyTorch, safetensors or NumPy file: it begins with "
-        f"{head[:24]!r}. Unpack it if it is compressed, or download it again."
+        f"{head[:24]!r}. Unpack it if it is compressed, save it with numpy.save if it is text, "
+        "or download it again."
     )
 
 

@@ -4,8 +4,9 @@ from importlib import resources
 from pathlib import Path
 
 from walkatlas.config.reading import NAME
-from walkatlas.errors import WalkatlasError
+from walkatlas.errors import WalkatlasError, some
 from walkatlas.files import replacing
+from walkatlas.publish.manifest import DEFAULT_FOLDER
 
 STARTERS = resources.files("walkatlas.templates") / "starters"
 WORKFLOW = ".github/workflows/pages.yml"
@@ -32,16 +33,26 @@ def _study(example: str) -> dict[str, bytes]:
 def init(folder: Path, example: str, pages: bool) -> str:
     """Writes the files, after checking that they would replace nothing, and says what to do next."""
     study = {} if pages and (folder / NAME).exists() else _study(example)
-    hosting = {WORKFLOW: (STARTERS / "pages.yml").read_bytes(), "public/.gitattributes": KEEP_BYTES} if pages else {}
+    hosting = (
+        {WORKFLOW: (STARTERS / "pages.yml").read_bytes(), f"{DEFAULT_FOLDER}/.gitattributes": KEEP_BYTES}
+        if pages
+        else {}
+    )
     if present := sorted(name for name in study if (folder / name).exists()):
         raise WalkatlasError(f"{folder / present[0]} is already there, so nothing was written. Name a new folder.")
     for name, content in hosting.items():
         if (path := folder / name).exists() and path.read_bytes() != content:
             raise WalkatlasError(f"{path} is already there, so nothing was written. Move it, or leave out --pages.")
+    if pages and not (folder / ".gitignore").exists():
+        hosting[".gitignore"] = (STARTERS / "gitignore").read_bytes()
     for name, content in (study | hosting).items():
         with replacing(folder / name) as temporary:
             temporary.write_bytes(content)
-    said = [f"Wrote {folder / NAME}. Next: walkatlas build {folder} --open"] if study else []
+    said = (
+        [f"Wrote the {example} example to {folder}: {some(study, 6)}.", f"Next: walkatlas build {folder} --open"]
+        if study
+        else []
+    )
     if hosting:
         said.append(f"Wrote {folder / WORKFLOW}. Make {folder} a repository, and push it with its built public folder.")
     return "\n".join(said)

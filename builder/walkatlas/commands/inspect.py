@@ -13,7 +13,7 @@ from walkatlas.config.reading import NAME, load_config
 from walkatlas.config.sections import GeneratorConfig
 from walkatlas.devices import choose_device, exact_arithmetic
 from walkatlas.directions.formats import DirectionFile, read_directions, repeats
-from walkatlas.directions.saved import read_saved
+from walkatlas.directions.saved import generator_identity, read_saved
 from walkatlas.errors import WalkatlasError
 from walkatlas.pipeline.loading import make_model, make_sampler
 from walkatlas.render.codes import Sampler
@@ -90,6 +90,7 @@ def _generator(model: Model, sampler: Sampler) -> dict[str, str]:
         "Images": f"{side} × {height}, {'grey' if colours == 1 else 'RGB'}",
         "Classes": str(generator.classes or "none"),
         "Parameters": f"{sum(parameter.numel() for parameter in generator.parameters()):,}",
+        "Identity": generator_identity(generator),
         "Spaces": ", ".join(spaces),
         "Layers": "\n".join(layers),
     }

@@ -12,7 +12,7 @@ from walkatlas.files import read_text
 from walkatlas.validation import S, validated
 
 NAME = "walkatlas.toml"
-TOP_LEVEL = ("title", "description", "live", "precision")
+TOP_LEVEL = ("title", "description", "live", "live_for", "precision")
 SLIPS = {
     "[“”‘’]": 'Write straight quotes (") in place of curly ones.',
     r"[^\S \t]": "It holds a no-break space or the like, as text copied from a page may. Type the spaces again.",
@@ -40,9 +40,10 @@ def check_config(data: dict[str, Any], folder: Path, schema: type[S], where: str
 def load_config(folder: Path, schema: type[S]) -> S:
     path = folder / NAME
     if not path.is_file():
-        raise WalkatlasError(
-            f"There is no {NAME} in {folder}. Name a study's folder, or start one with `walkatlas init DIR`."
-        )
+        folder = folder.resolve()
+        remedy = "Name a study's folder, or start one with `walkatlas init DIR`."
+        remedy = f"Did you mean {folder.parent}?" if (folder.parent / NAME).is_file() else remedy
+        raise WalkatlasError(f"There is no {NAME} in {folder}. {remedy}")
     text = read_text(path)
     try:
         data = tomllib.loads(text)

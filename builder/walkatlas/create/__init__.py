@@ -2,11 +2,16 @@
 
 from collections.abc import Sequence
 
+from rich.filesize import decimal
+
 from walkatlas.create.compass import compass_record, levels, pool_size
+from walkatlas.create.export import weight_bytes
 from walkatlas.create.live import exported, live_bytes, live_record, mixer_of
 from walkatlas.create.settings import CreateSettings
 from walkatlas.create.sliders import check_sliders, plan, sliders_record
 from walkatlas.directions.resolve import Direction
+from walkatlas.directions.saved import generator_identity
+from walkatlas.errors import WalkatlasError
 from walkatlas.publish.output import Output
 from walkatlas.publish.records import TWINS, Record, write_record
 from walkatlas.render.spaces import Space
@@ -23,6 +28,13 @@ def check(study: Study, config: CreateSettings, names: Sequence[str], spaces: Se
     check_sliders(study, config, names)
     calibrated = levels(study, config.compass).values()
     if config.live:
+        if config.live_for and config.live_for != generator_identity(study.model.generator):
+            raise WalkatlasError(
+                "live = true would publish this generator's weights, but live_for names another generator. "
+                "Remove both keys to keep the weights private, or live_for alone to publish them."
+            )
+        size = decimal(weight_bytes(study.model.generator))
+        study.renderer.reporter.say(f"The site will hold the generator's weights ({size}), because live = true.")
         exported(study, mixer_of(study, [*spaces, *calibrated]))
 
 

@@ -38,5 +38,7 @@ class SliderSettings(Section):
 class CreateSettings(Section):
     live: bool = False
     """Whether the page can run the generator. This publishes its weights."""
+    live_for: Name | None = None
+    """The identity, from `walkatlas inspect`, of the one generator that `live` may publish. Any other is refused."""
     compass: CompassSettings = Field(default_factory=CompassSettings)
     sliders: SliderSettings = Field(default_factory=SliderSettings)

@@ -109,12 +109,17 @@ class FromFile(Method):
         size = space.size
         if array.size == size:
             return array.reshape(1, 1, size)
+        layers, hint = space.model.generator.num_ws, ""
         if space.name == "w" and array.size == array.shape[-1] and array.size % size == 0:
-            return array.reshape(1, -1, size)
+            rows = array.reshape(-1, size)
+            if len(rows) == layers and (self._per_layer or repeats(rows)):
+                return rows[None]
+            remedy = 'set space = "w+"' if len(rows) == layers else f"the generator has {layers}"
+            hint = f" If it is {len(rows)} layers end to end, {remedy}."
         if array.shape[-1] != size or array.ndim > 3:
             raise WalkatlasError(
                 f"{self.path.name} has shape {list(array.shape)}, but {describe(space)} has {size} dimensions here. "
-                "The file probably belongs to another model or another space."
+                f"The file probably belongs to another model or another space.{hint}"
             )
         if array.ndim == 3:
             return array

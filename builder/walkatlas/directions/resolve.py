@@ -55,7 +55,7 @@ def check_directions(study: Study, entries: Sequence[Method]) -> list[Space]:
     problems: list[str] = []
     spaces: dict[str, Space] = {}
     for entry in (entries[at] for at in dependency_order(entries)):
-        with noting(problems, f'direction "{entry.name}"'):
+        with noting(problems, f'directions["{entry.name}"]'):
             space = entry.check(study)
             spaces |= dict.fromkeys(map(fold, entry.names()), space)
             if study.given is not None:

@@ -8,6 +8,7 @@ import numpy as np
 from rich.filesize import decimal
 
 from walkatlas import create
+from walkatlas.analysis.bias import MOST_MOVED
 from walkatlas.config.sections import Config
 from walkatlas.directions.components import Components
 from walkatlas.pipeline.walking import walk_measures
@@ -17,6 +18,8 @@ from walkatlas.render.spaces import Space
 from walkatlas.study.study import Study
 
 SAMPLE_SECONDS = 1.5
+DIRECTION_FILES, SITE_FILES, VIEWER_BYTES = 32, 80, 700_000
+"""About what each direction adds besides its pictures, and what every site has."""
 
 
 @dataclass
@@ -36,7 +39,7 @@ class Estimate:
             f"Frames to render:  {self.frames:,}",
             f"Rendering time:    about {timedelta(seconds=round(self.seconds))} on this device, with nothing cached",
             f"Site size:         about {decimal(total)} in {self.files:,} files "
-            f"(pictures {decimal(self.picture_bytes)}, numbers {decimal(self.data_bytes)})",
+            f"(pictures {decimal(self.picture_bytes)}, the rest {decimal(self.data_bytes)})",
         ]
         if self.photos:
             lines.append(
@@ -59,13 +62,15 @@ def estimate(study: Study, config: Config, spaces: list[Space], cost: tuple[floa
     numbers = walks.count * (len(panel.shown) * (6 * walks.steps + 24) + 4 * walks.steps * len(panel.paired) + 8)
     # Its paired differences from every direction, each with an interval.
     numbers += 12 * directions * len(panel.shown)
+    # The mean and interval of its most moved attributes, in each third of every attribute.
+    numbers += 36 * min(MOST_MOVED, len(panel.shown)) * len(panel.shown)
     photos = len(study.photos.album.photos) if study.photos else 0
     return Estimate(
         frames,
         frames * seconds,
         round(picture * directions * layout.walks * len(layout.steps)),
-        round(TWINS * directions * numbers) + create.extra_bytes(study, config),
-        directions * (-(-layout.walks // layout.walks_per_sheet) + 20) + 12,
+        round(TWINS * directions * numbers) + create.extra_bytes(study, config) + VIEWER_BYTES,
+        directions * (-(-layout.walks // layout.walks_per_sheet) + DIRECTION_FILES) + SITE_FILES,
         photos,
         seconds * sum(inversion.frames(photos) for inversion in config.inversions),
     )

@@ -91,13 +91,17 @@ def load_study(
 
     # With classes of its own, so that a study's choice of classes does not change the generator's key.
     probed = Sampler(generator, range(generator.classes)).draw(np.array(PROBE_SEEDS))
-    images = probe(lambda rows: model.images(probed[rows]), "The generator")
+    with reporter.waiting("Trying the generator. The first time after installing, its kernels are compiled."):
+        images = probe(lambda rows: model.images(probed[rows]), "The generator")
     key = identify(cache, (parts, model.truncation), images)
     frame = (images.shape[2], images.shape[3])
     reporter.say(f"Generator: {generator.architecture}, {frame[1]}×{frame[0]} px, on {device}")
+    for name in filter(None, (scorer.model_name() for scorer in config.scorers)):
+        reporter.say(f"Scorer: {name}" + ", downloaded if this is its first use" * ("/" in name))
     panel = Panel(config.scorers, config.attributes, code, cache, images.float().clamp(-1, 1), key)
     rank, ranks = process_rank()
-    frames = Frames(batch or batch_size(device, *frame))
+    side = max(member.scorer.side for member in panel.members)
+    frames = Frames(batch or min(batch_size(device, *frame), batch_size(device, side or 1, side or 1)))
     renderer = Renderer(model, key, frames, cache, reporter, rank, ranks, overlap=device.type != "cpu")
     pictured = walks.count if pictures.walks is None else min(pictures.walks, walks.count)
     layout = Layout.plan(pictured, walks.steps, pictures.steps or walks.steps, frame, pictures.size, pictures.quality)

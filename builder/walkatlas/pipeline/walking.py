@@ -46,7 +46,10 @@ def walk(study: Study, direction: Direction, add_sheet: Callable[[bytes], str]) 
     def layout() -> Arrays:
         # Read again from the cache: features far outweigh scores, and a rebuild does not need them.
         rows = [products[pooled]["rows"] for products in study.renderer.products(chunks)]
-        positions, method = project(np.concatenate([part.reshape(len(part), -1) for part in rows]))
+        with study.renderer.reporter.waiting(
+            "Projecting. The first time after installing, UMAP compiles for a minute."
+        ):
+            positions, method = project(np.concatenate([part.reshape(len(part), -1) for part in rows]))
         return {"positions": positions, "method": np.array(method)}
 
     projection = study.cache.remember(("projection", [chunk.keys()[pooled] for chunk in chunks]), layout)

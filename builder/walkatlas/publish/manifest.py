@@ -12,6 +12,8 @@ from walkatlas.impostors import refuse_impostor
 FORMAT = 1
 MANIFEST = "manifest.json"
 PAGE = "index.html"
+DEFAULT_FOLDER = "public"
+"""Where a site is within its study's folder."""
 MOST_BYTES = 500_000_000
 """Of a manifest or a record, each of which is read whole."""
 REMEDY = "Copy the whole site again, or rebuild it."
@@ -42,8 +44,12 @@ def read_manifest(folder: Path) -> dict[str, Any] | None:
 
 
 def open_manifest(site: Path) -> tuple[Path, dict[str, Any]]:
-    """The folder and manifest of a site that a user names, by its folder or its page."""
+    """The folder and manifest of a site that a user names, by its folder, its page or its study's folder."""
     folder = site.parent if site.name == PAGE else site
+    if folder.is_file():
+        raise WalkatlasError(f"{folder} is a file. Name a site's folder; unzip an archive first.")
+    if not (folder / MANIFEST).exists() and (folder / DEFAULT_FOLDER / MANIFEST).is_file():
+        folder /= DEFAULT_FOLDER
     if not (folder / MANIFEST).is_file():
         raise WalkatlasError(
             f"{folder} is not a walkatlas site: it has no {MANIFEST}. Name the folder that `walkatlas build` wrote."

@@ -86,7 +86,9 @@ class Renderer:
         """Each chunk's products, in order. Only what the cache lacks is rendered."""
         if self.ranks > 1:
             self.help(label, chunks)
-        with self.reporter.bar(label, sum(len(chunk.codes) for chunk in chunks)) as advance:
+        with self.reporter.bar(
+            label, sum(len(chunk.codes) for chunk in chunks), all(map(self._stored, chunks))
+        ) as advance:
             yield from self._made(chunks, advance, wait=True)
 
     def products(self, chunks: Sequence[Chunk]) -> Iterator[Products]:
@@ -97,10 +99,13 @@ class Renderer:
         """Renders the chunks that no other process has in hand, beginning with this one's share."""
         start = len(chunks) * self.rank // self.ranks
         turn = [*chunks[start:], *chunks[:start]]
-        missing = [c for c in turn if not all(self.cache.path(key).exists() for key in c.keys().values())]
+        missing = [chunk for chunk in turn if not self._stored(chunk)]
         if missing:
             with self.reporter.bar(f"{label} (shared)", sum(len(chunk.codes) for chunk in missing)) as advance:
                 deque(self._made(missing, advance, wait=False), maxlen=0)
+
+    def _stored(self, chunk: Chunk) -> bool:
+        return all(self.cache.path(key).exists() for key in chunk.keys().values())
 
     def _made(self, chunks: Sequence[Chunk], advance: Callable[[int], None], wait: bool) -> Iterator[Products]:
         pending: deque[Future[Products]] = deque()

@@ -9,6 +9,8 @@ from torch import nn
 
 from walkatlas.cache import Cache
 from walkatlas.schema import Folded, Name, Section
+from walkatlas.scorers.inputs import Prepare
+from walkatlas.scorers.processor import Processor
 from walkatlas.usercode import UserCode
 
 
@@ -22,6 +24,11 @@ class Scorer:
     """From rows [..., E] to scores [..., K]. It is not cached, so it can change without a new render."""
     compare: Callable[[np.ndarray, np.ndarray], np.ndarray] | None = None
     """For a paired scorer, in place of `read`: from two arrays of rows [..., E] to their distances [...]."""
+
+    @property
+    def side(self) -> int:
+        """That of the largest images that it resizes frames to, or 0."""
+        return max((part.side for part in self.network.modules() if isinstance(part, Prepare | Processor)), default=0)
 
 
 class ScorerSettings(Section):

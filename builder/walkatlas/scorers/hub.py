@@ -59,7 +59,7 @@ def load_part(model: str, auto_class: str, **options: Any) -> Any:
         import transformers
     except ImportError:
         raise WalkatlasError(
-            f"The model {model} needs transformers. Install it with: pip install transformers sentencepiece protobuf"
+            f"The model {model} needs walkatlas's hf extra. To add it: pip install transformers sentencepiece protobuf"
         ) from None
     transformers.logging.set_verbosity_error()
     transformers.logging.disable_progress_bar()

@@ -44,6 +44,10 @@ class Prepare(nn.Module):
         self.size = None if size is None else (size[0], size[-1])
         self.normalise = normalise
 
+    @property
+    def side(self) -> int:
+        return max(self.size or [0])
+
     def forward(self, images: Tensor) -> Tensor:
         images = resize(images, self.size) if self.size else images
         return self.normalise(images) if self.normalise else images

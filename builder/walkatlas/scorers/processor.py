@@ -31,6 +31,11 @@ class Processor(nn.Module):
         mean, std = (settings["image_mean"], settings["image_std"]) if settings.get("do_normalize") else (0, 1)
         self.normalise = Normalise((torch.tensor(mean) / top).tolist(), (torch.tensor(std) / top).tolist())
 
+    @property
+    def side(self) -> int:
+        size = self.settings.get("size") or {}
+        return max(size.get(key) or 0 for key in ("height", "width", "shortest_edge"))
+
     def forward(self, images: Tensor) -> dict[str, Tensor]:
         images = images.expand(-1, 3, -1, -1)
         shape = tuple(images.shape[2:])
