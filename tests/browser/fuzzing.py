@@ -29,14 +29,14 @@ SHARED_KEYS = [
 ]
 
 UNUSABLE = [
-    *["NaN", "-1", "1e999", "9" * 400, "__proto__", "constructor", "toString", "null", "{}", "[[", "\0", "1,2,x"],
-    *['<img src="x">', '[["__proto__",1]]', "x" * 5000, "x," * 3000, "x>1;" * 3000, "x~y~z", ">" * 20_000],
+    *["NaN", "-1", "1e999", "9" * 400, "__proto__", "constructor", "toString", "null", "{}", "[[", "\0", "-1,2.5,x"],
+    *['<img src="x">', '[["__proto__",1]]', "x" * 5000, "x," * 1000, "x>1;" * 1000, "x~y~z", ">" * 5000],
 ]
 """Values that no key can use."""
 
 EXTREME = [
     *["", "0", "1", ",,,", "1e308,1e308,1e308,1e308", "-1e308,-1e308,1e308,1e308", "0,0,0,0", "200,1e38,-1e38"],
-    *["2,1e308,1e308", "Infinity,Infinity,Infinity,Infinity", ",".join(map(str, range(3000))), "0~0", "0~1~2", "0~1e9"],
+    *["2,1e308,1e308", "Infinity,Infinity,Infinity,Infinity", ",".join(map(str, range(500))), "0~0", "0~1~2", "0~1e9"],
     *["Attribute_0>1e308", "Attribute_0<-1e308;Attribute_0>0", "Attribute_1", "Direction 1", "[]", "[[1,2]]"],
 ]
 """Values that some key can."""

@@ -86,3 +86,8 @@ def test_a_file_that_comes_back_needs_no_reload(visit, site):
     assert "is missing" in alert(reader)
     reader.press("Bias")
     reader.assert_sound()
+
+
+def test_a_group_of_no_repeats_is_refused(read, site):
+    overview = replaced(record_at(site, ("overview",)), ("groups", 0, "directions"), [])
+    assert "groups[0].directions is missing" in alert(read(page_with(site, ("overview",), overview), "#page=compare"))

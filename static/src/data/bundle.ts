@@ -17,6 +17,7 @@ import {
   optional,
   position,
   positive,
+  some,
   string,
   where,
 } from "./checks";
@@ -76,8 +77,6 @@ const DIRECTION = fields({
   }),
   ...alike(recordName, "detail", "findings"),
 });
-
-const some = <T>(check: Check<T[]>) => where(check, (items) => items.length > 0);
 
 export const INDEX = fields({
   /** True when the walks were computed elsewhere, so that little is known of the generator. */

@@ -61,6 +61,9 @@ export function list<T>(item: Check<T>, size: Size = null): Check<T[]> {
   };
 }
 
+/** A list that is not empty. */
+export const some = <T>(check: Check<T[]>) => where(check, (items) => items.length > 0);
+
 /** A map with at least these keys, which are checked in this order. */
 export function fields<F extends Record<string, Check<unknown>>>(checks: F) {
   return (value: unknown, sizes: Sizes, path: string) => {

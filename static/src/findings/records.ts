@@ -25,6 +25,7 @@ import {
   optional,
   position,
   scoped,
+  some,
   string,
   where,
 } from "../data/checks";
@@ -145,7 +146,7 @@ const OVERVIEW = fields({
   differences: list(floats("D", "K", 3), "D"),
   matched: list(MATCHED),
   groups: list(
-    fields({ name: string, directions: list(DIRECTION), ...alike(list(number, "K"), "effect", "sd") }),
+    fields({ name: string, directions: some(list(DIRECTION)), ...alike(list(number, "K"), "effect", "sd") }),
   ),
   side_effects: list(fields({ ...FINDING, declared: boolean })),
   rules: list(RULE),
