@@ -33,9 +33,10 @@ def test_header_gives_the_finding_and_its_figures(reader, site):
 
 def test_header_notes_a_missed_target_and_conditioning(visit, make_site):
     changes = {"target": 3, "layers": [0, 1, 2, 5], "orthogonal_to": [{"name": "Age", "cosine": -0.31}]}
-    reader = visit(make_site(directions=1, direction=changes))
+    site = make_site(directions=1, direction=changes)
+    reader, share = visit(site), site.direction("Direction 0")["summary"]["trending"]["value"]
     assert "Its target is Attribute 3, but Attribute 0 moves most" in reader.text(".notes")
-    assert reader.text(".finding").startswith("Attribute 3 trends in only")
+    assert reader.text(".finding").startswith(f"Attribute 3 trends in only {share:.0%} of walks")
     assert "W, layers 0–2, 5" in reader.text(".provenance")
     reader.press("Details")
     assert "Age (cosine −0.31" in reader.text(".card:popover-open")

@@ -39,6 +39,11 @@ def test_one_walk_is_given_no_interval_and_no_certainty(visit, make_site):
         assert "One walk" in reader.text(".headline")
 
 
+def test_a_target_that_never_trends_is_said_plainly(visit, make_site):
+    reader = visit(make_site(walks=1, directions=1, pictures=False, direction={"target": 3}))
+    assert reader.text(".finding").startswith("Attribute 3 trends in no walk, with")
+
+
 def test_identical_walks_and_constant_attributes(read, tmp_path):
     t = np.linspace(-2, 2, 5)
     scores = np.tile(np.column_stack([t, 0 * t + 3, -t / 2]), (8, 1, 1))

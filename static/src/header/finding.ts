@@ -33,7 +33,8 @@ export function finding({ study, store }: Context, direction: Direction, attribu
       ".",
     ];
   } else {
-    opening = [mention(subject), ` trends in only ${share} of walks, with a mean effect of ${size}.`];
+    const few = summary.trending.value ? `only ${share === "0%" ? "a few" : `${share} of`} walks` : "no walk";
+    opening = [mention(subject), ` trends in ${few}, with a mean effect of ${size}.`];
   }
 
   const others = bySize(effect.keys(), (k) => effect[k]).filter(
