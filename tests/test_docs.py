@@ -8,7 +8,7 @@ from tools.config_reference import PAGE, reference
 from walkatlas.publish.export import FILES
 
 ROOT = Path(__file__).parents[1]
-PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
+PAGES = [ROOT / "README.md", ROOT / "static/README.md", *sorted((ROOT / "docs").glob("*.md"))]
 
 
 def anchors(page):

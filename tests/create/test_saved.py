@@ -1,10 +1,13 @@
 """Files from the Compass in the builder."""
 
 import json
+import shutil
 
 import numpy as np
 import pytest
+import torch
 
+from old_site import STORED
 from studies import direction, run, unit
 from stylegan import BRIGHTNESS, GENERATOR, SIZE, tiny
 from walkatlas import load_generator
@@ -76,3 +79,12 @@ def test_identities_never_change(shared, tmp_path, name):
     save_generator(network, tmp_path / "copy.safetensors")
     assert generator_identity(network) == IDENTITIES[name]
     assert generator_identity(load_generator(tmp_path / "copy.safetensors")) == IDENTITIES[name]
+
+
+def test_a_generator_and_a_direction_of_version_1_still_build(study):
+    for name, own in [("generator-1.safetensors", "tiny.safetensors"), ("direction-1.json", "mine.json")]:
+        shutil.copy(STORED / name, study.path / own)
+    image = load_generator(study.path / "tiny.safetensors").generate(torch.linspace(-1, 1, SIZE)[None])
+    np.testing.assert_allclose(image[0, :, 5, 7], [-0.1028, 0.2417, -0.2954], atol=1e-4)
+    # It was made by sorting dark pictures to the left and bright ones to the right.
+    assert study.build(ENTRY, GENERATOR, BRIGHTNESS).effects("Mine")["brightness"] > 0.5

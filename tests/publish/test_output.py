@@ -87,7 +87,9 @@ def test_an_edited_manifest_deletes_nothing_outside_the_site(tmp_path):
 def test_the_documented_reader_gives_the_scores_across_shards(tmp_path, monkeypatch):
     monkeypatch.setattr(records, "SHARD_BYTES", 1001)
     site = walkatlas.open_site(write_site(tmp_path / "public"))
-    example = re.search(r"```python\n(.*?)```", (Path(__file__).parents[2] / "docs/bundle.md").read_text("utf-8"), re.S)
+    example = re.search(
+        r"```python\n(.*?)```", (Path(__file__).parents[2] / "docs/formats.md").read_text("utf-8"), re.S
+    )
     monkeypatch.chdir(tmp_path)
     exec(example[1], names := {})
     np.testing.assert_array_equal(names["scores"].transpose(1, 2, 0), site.scores("Direction 0"))

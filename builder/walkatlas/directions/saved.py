@@ -18,7 +18,7 @@ OPENING = re.compile(rb'(\xef\xbb\xbf)?\s*\{\s*"[^\0]{6}')
 
 
 class Saved(BaseModel):
-    """docs/compass.md describes the keys. Those that only the page reads are ignored here."""
+    """docs/formats.md describes the keys. Those that only the page reads are ignored here."""
 
     model_config = ConfigDict(strict=True, allow_inf_nan=False, defer_build=True)
 

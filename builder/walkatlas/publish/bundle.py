@@ -11,11 +11,9 @@ from walkatlas.analysis.fits import Fits, fit, ratio
 from walkatlas.analysis.population import Population
 from walkatlas.analysis.summaries import FIGURES, Thresholds, summarise
 from walkatlas.publish.arrays import Baseline, Starts, Walked
-from walkatlas.publish.contents import Contents
 from walkatlas.publish.findings import Remember, write_findings
 from walkatlas.publish.output import Output
 from walkatlas.publish.overview import Kept, write_overview
-from walkatlas.publish.pages import publish
 from walkatlas.publish.records import Record, write_column, write_record
 
 LEVELS = np.iinfo(np.uint16).max
@@ -88,10 +86,6 @@ class Bundle:
             "lead": [each["lead"] for each in summaries],
             "summary": {name: [each["summary"][name]["value"] for each in summaries] for name in FIGURES},
         }
-
-    def finish(self, baseline: Baseline | None = None) -> None:
-        """Switches the folder to a site of this study alone."""
-        publish(self.output, Contents().write(self.output, {"": self.write_index(baseline)}))
 
     def write_index(self, baseline: Baseline | None = None) -> str:
         output, starts = self.output, self.starts

@@ -1,27 +1,22 @@
 """All that a site's pages are made from besides its studies. It is stored in the site, so `upgrade` has it too."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, field
-from typing import TYPE_CHECKING
+from dataclasses import dataclass
 
 from walkatlas.errors import WalkatlasError
 from walkatlas.files import read_text
 from walkatlas.publish.links import article_page, methods_page, study_page
 from walkatlas.publish.output import Output
 from walkatlas.publish.records import Record
+from walkatlas.publish.settings import Publishing
 from walkatlas.publish.templates import read_overrides
-
-if TYPE_CHECKING:
-    from walkatlas.publish.settings import Publishing
-
-BARE: Record = {"articles": [], "url": None, "authors": [], "license": None, "doi": None, "theme": "", "templates": {}}
 
 
 @dataclass
 class Contents:
-    record: Record = field(default_factory=BARE.copy)
-    pages: Sequence[str] = ()
-    files: dict[str, bytes] = field(default_factory=dict)
+    record: Record
+    pages: Sequence[str]
+    files: dict[str, bytes]
     """What the articles refer to, by published path."""
 
     def write(self, output: Output, indexes: Mapping[str, str]) -> Record:
@@ -31,14 +26,15 @@ class Contents:
         return self.record | {"studies": [{"key": key, "index": index} for key, index in indexes.items()]}
 
 
-def read_contents(settings: "Publishing", names: Mapping[str, Mapping[str, Sequence[str]]]) -> Contents:
+def read_contents(settings: Publishing, names: Mapping[str, Mapping[str, Sequence[str]]]) -> Contents:
     """`names` gives, by each study's key, the names of its "direction"s and "attribute"s."""
     paths, studies = settings.articles or [], {study_page(key): each for key, each in names.items()}
     pages = [*studies, *map(methods_page, names), *(article_page(path.name) for path in paths)]
     if len(set(pages)) < len(pages):
         raise WalkatlasError("site.articles names two files with the same name. Rename one.")
     files: dict[str, bytes] = {}
-    record = BARE | settings.model_dump(include={"authors", "license", "doi"})
+    record: Record = {"articles": [], "theme": "", "templates": {}}
+    record |= settings.model_dump(include={"authors", "license", "doi"})
     record["url"] = settings.url and settings.url.removesuffix("index.html").rstrip("/") + "/"
     if paths:
         # Late, since a study with no article need not wait for the Markdown and LaTeX libraries.

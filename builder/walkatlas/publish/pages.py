@@ -27,7 +27,7 @@ def describe_study(folder: Path, files: Mapping[str, str], entry: Record) -> Rec
         "methods": methods_page(entry["key"]),
         # Only a site that runs its generator in the page may compile code there.
         "live": bool(index.get("live")),
-        "provenance": read_record(folder, files, index["provenance"]) if "provenance" in index else None,
+        "provenance": read_record(folder, files, index["provenance"]),
     }
 
 

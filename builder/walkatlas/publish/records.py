@@ -1,4 +1,4 @@
-"""Records and columns: how a bundle's values are stored. docs/bundle.md describes the format."""
+"""Records and columns: how a bundle's values are stored. docs/formats.md describes the format."""
 
 import base64
 import hashlib

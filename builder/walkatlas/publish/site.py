@@ -138,7 +138,7 @@ class Site:
 
     @_reads
     def findings(self, direction: str) -> Record:
-        """Its curves, explanations and rules, as docs/bundle.md describes them."""
+        """Its curves, explanations and rules, as docs/formats.md describes them."""
         return self.record(self._entry(direction)["findings"])
 
     @cached_property
@@ -148,15 +148,14 @@ class Site:
 
     @cached_property
     @_reads
-    def provenance(self) -> Record | None:
+    def provenance(self) -> Record:
         """What the methods page shows: the config, seeds, hashes, versions and device."""
-        name = self.index.get("provenance")
-        return self.record(name) if name else None
+        return self.record(self.index["provenance"])
 
     @cached_property
     @_reads
     def photos(self) -> Record | None:
-        """The record that docs/bundle.md describes, for a study with photos."""
+        """The record that docs/formats.md describes, for a study with photos."""
         return self.record(self.index["photos"]) if self.index.get("photos") else None
 
     @_reads

@@ -1,4 +1,4 @@
-// The records of these pages, as docs/compass.md describes them. I counts images, and E a space's dimensions.
+// The records of these pages, as docs/formats.md describes them. I counts images, and E a space's dimensions.
 
 import { column, floats, PICTURES } from "../data/bundle";
 import {

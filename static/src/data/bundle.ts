@@ -1,4 +1,4 @@
-// The records of a site, as docs/bundle.md describes them, less what the viewer does not read.
+// The records of a site, as docs/formats.md describes them, less what the viewer does not read.
 // K counts attributes, N walks, T steps, P distances, D directions and S scorers.
 
 import {

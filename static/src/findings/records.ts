@@ -1,4 +1,4 @@
-// The findings and overview records, as docs/bundle.md describes them. M counts moved attributes.
+// The findings and overview records, as docs/formats.md describes them. M counts moved attributes.
 
 import {
   ATTRIBUTE,

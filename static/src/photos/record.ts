@@ -1,4 +1,4 @@
-// The photos record, as docs/photos.md describes it. I counts inversions.
+// The photos record, as docs/formats.md describes it. I counts inversions.
 
 import { PICTURES } from "../data/bundle";
 import {

@@ -5,7 +5,7 @@ export interface Start {
   model: Uint8Array;
 }
 
-/** A mixed code, as docs/compass.md describes it, and its class. */
+/** A mixed code, as docs/formats.md describes it, and its class. */
 export interface Code {
   values: Float32Array;
   label: number;
