@@ -32,15 +32,15 @@ class Attributes:
     def __init__(self, scorers: Sequence[tuple[str, str, Sequence[str]]]) -> None:
         """From each scorer's name, role and attribute names."""
         self.scorers = [name for name, _, _ in scorers]
-        shown = Counter(fold(name) for _, role, names in scorers if role != "train" for name in names)
+        shown = Counter(fold(name) for _, role, names in scorers if role in SHOWN for name in names)
         self.all: list[Attribute] = []
         for position, (scorer, role, names) in enumerate(scorers):
             own = Counter(map(fold, names))
             for name in names:
-                alone = role != "train" and shown[fold(name)] == own[fold(name)]
+                alone = role in SHOWN and shown[fold(name)] == own[fold(name)]
                 label = name if alone else f"{name} ({scorer})"
                 self.all.append(Attribute(name, label, position, len(self.all), role))
-        self.shown = [attribute for attribute in self.all if attribute.role != "train"]
+        self.shown = [attribute for attribute in self.all if attribute.role in SHOWN]
         self._positions = {attribute: at for at, attribute in enumerate(self.shown)}
         self._named: dict[str, list[Attribute]] = defaultdict(list)
         for each in self.all:

@@ -35,7 +35,7 @@ def refuse_impostor(path: Path, name: str | None = None) -> None:
             f"{name} is an HTML web page ({size_of(path)}), not a data file. Hosts send one for a sign-in, "
             "a quota or a file's preview. Open the link in a browser and download the file itself."
         )
-    if is_lfs_pointer(path):
+    if head.startswith(LFS_POINTER):
         raise WalkatlasError(
             f"{name} is a Git LFS pointer ({size_of(path)}), not the file it stands for. "
             "Run `git lfs pull` in its repository, or download the file itself."

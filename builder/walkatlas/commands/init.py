@@ -33,11 +33,9 @@ def _study(example: str) -> dict[str, bytes]:
 def init(folder: Path, example: str, pages: bool) -> str:
     """Writes the files, after checking that they would replace nothing, and says what to do next."""
     study = {} if pages and (folder / NAME).exists() else _study(example)
-    hosting = (
-        {WORKFLOW: (STARTERS / "pages.yml").read_bytes(), f"{DEFAULT_FOLDER}/.gitattributes": KEEP_BYTES}
-        if pages
-        else {}
-    )
+    hosting = {}
+    if pages:
+        hosting = {WORKFLOW: (STARTERS / "pages.yml").read_bytes(), f"{DEFAULT_FOLDER}/.gitattributes": KEEP_BYTES}
     if present := sorted(name for name in study if (folder / name).exists()):
         raise WalkatlasError(f"{folder / present[0]} is already there, so nothing was written. Name a new folder.")
     for name, content in hosting.items():
@@ -48,11 +46,10 @@ def init(folder: Path, example: str, pages: bool) -> str:
     for name, content in (study | hosting).items():
         with replacing(folder / name) as temporary:
             temporary.write_bytes(content)
-    said = (
-        [f"Wrote the {example} example to {folder}: {some(study, 6)}.", f"Next: walkatlas build {folder} --open"]
-        if study
-        else []
-    )
+    said = []
+    if study:
+        said.append(f"Wrote the {example} example to {folder}: {some(study, 6)}.")
+        said.append(f"Next: walkatlas build {folder} --open")
     if hosting:
         said.append(f"Wrote {folder / WORKFLOW}. Make {folder} a repository, and push it with its built public folder.")
     return "\n".join(said)

@@ -7,7 +7,7 @@ from pydantic import model_validator
 
 from walkatlas.analysis.fits import spread
 from walkatlas.analysis.summaries import HELD_OUT
-from walkatlas.attributes import Attributes, fold
+from walkatlas.attributes import SHOWN, Attributes, fold
 from walkatlas.cache import Arrays
 from walkatlas.directions.base import Found, Method, describe
 from walkatlas.directions.labels import read_labels
@@ -106,7 +106,7 @@ class Svm(Method):
         )
         target = judged[0].label if judged else None
         judge = attributes.judged(name).scorer if (name := self.target or target) else None
-        circular = attribute.role != "train" and judge == attribute.scorer
+        circular = attribute.role in SHOWN and judge == attribute.scorer
         origin = (
             f"A linear SVM in {describe(space)} between the {len(high)} highest and {len(low)} lowest "
             f"{attribute.name} scores of the population."

@@ -32,22 +32,22 @@ class Bundle:
 
     def __post_init__(self) -> None:
         self._population = Population(self.population)
-        self.sd = self._population.sd
         self.kept: list[Kept] = []
 
     def add(self, walked: Walked) -> None:
-        fits = fit(walked.scores, walked.t, self.sd)
+        sd = self._population.sd
+        fits = fit(walked.scores, walked.t, sd)
         summary = summarise(fits, walked.about["target"], self._population, self.thresholds)
         bias = against_population(fits.effect, summary["subject"], self._population)
         summary["attributes"] |= {name: values.tolist() for name, values in bias.items()}
-        summary["attributes"]["shape"] = shapes(walked.scores, walked.t, self.sd, self.thresholds.effect)
+        summary["attributes"]["shape"] = shapes(walked.scores, walked.t, sd, self.thresholds.effect)
         findings, rules = write_findings(
             self.output, walked, fits, summary, self.starts, self.thresholds, self.remember
         )
         attributes = summary.pop("attributes")
         names = {"detail": self._write_detail(walked, fits, attributes), "findings": findings}
         entry: Record = {"companions": []} | walked.about | summary | names | {"t": walked.t.tolist()}
-        travelled = reach(walked.scores, walked.distances, walked.t, self.sd)
+        travelled = reach(walked.scores, walked.distances, walked.t, sd)
         effects = fits.effect.astype(np.float32)
         self.kept.append(
             Kept(entry, attributes, effects, travelled, walked.vector, walked.group, _sample(walked.pictures), rules)
@@ -74,7 +74,7 @@ class Bundle:
         return write_record(self.output, detail)
 
     def _chance(self, baseline: Baseline) -> Record:
-        fits = [fit(scores, baseline.t, self.sd) for scores in baseline.scores]
+        fits = [fit(scores, baseline.t, self._population.sd) for scores in baseline.scores]
         summaries = [summarise(each, None, self._population, self.thresholds, resamples=0) for each in fits]
         effects = np.array([each["attributes"]["effect"] for each in summaries])
         return {
@@ -92,12 +92,12 @@ class Bundle:
         columns = {"id": write_column(output, starts.ids, "uint32"), "start": write_column(output, starts.scores.T)}
         if starts.classes is not None:
             columns["class"] = write_column(output, starts.classes, "uint16")
-        statistics = zip(self.about["attributes"], self._population.mean, self.sd, strict=True)
+        statistics = zip(self.about["attributes"], self._population.mean, self._population.sd, strict=True)
         chance = None if baseline is None else self._chance(baseline)
         index: Record = self.about | {
             "attributes": [about | {"mean": float(mean), "sd": float(sd)} for about, mean, sd in statistics],
             "thresholds": self.thresholds._asdict(),
-            "population": {"count": len(self.population)},
+            "population": {"count": self._population.count},
             "walks": {
                 "count": len(starts.ids),
                 "steps": len(self.kept[0].entry["t"]),

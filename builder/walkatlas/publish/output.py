@@ -60,12 +60,11 @@ class Output:
             self._lock.acquire(blocking=False)
         except Timeout:
             raise WalkatlasError(f"Another build is writing to {self.folder}. Wait for it to end.") from None
-        listed, journalled = (read_manifest(self.folder) or {"files": {}})["files"], self._journalled()
+        listed = (read_manifest(self.folder) or {"files": {}})["files"]
+        journalled, digests = self._journalled()
         # A build that was killed while switching may have left the page pointing at files in its journal.
         self._previous = set(listed) | journalled
-        self._editable = sorted(filter(EDITABLE.fullmatch, self._previous))
-        self._written = {listed[name] for name in self._editable if name in listed}
-        self._written |= {line.removeprefix(WRITTEN) for line in journalled if line.startswith(WRITTEN)}
+        self._written = digests | {listed[name] for name in filter(EDITABLE.fullmatch, listed)}
         self._interrupted = (self.folder / JOURNAL).exists()
         self._committed = self._switching = False
         try:
@@ -81,7 +80,8 @@ class Output:
                 self._delete(self._previous - set(self.files))
                 (self.folder / JOURNAL).unlink(missing_ok=True)
             elif not self._switching:
-                self._delete(self._journalled() - self._previous)
+                journalled, _ = self._journalled()
+                self._delete(journalled - self._previous)
                 if not self._interrupted:
                     (self.folder / JOURNAL).unlink(missing_ok=True)
         finally:
@@ -135,7 +135,8 @@ class Output:
 
     def _keep_edits(self) -> None:
         """Copies aside each page, script or stylesheet that is no longer as it was written."""
-        for path in filter(Path.is_file, (self.folder / name for name in self._editable)):
+        editable = sorted(filter(EDITABLE.fullmatch, self._previous))
+        for path in filter(Path.is_file, (self.folder / name for name in editable)):
             content = path.read_bytes()
             # Git on Windows changes line endings, which is no edit. An asset is named for its hash.
             digests = [hashlib.sha256(each).hexdigest() for each in (content, content.replace(b"\r\n", b"\n"))]
@@ -159,9 +160,12 @@ class Output:
         with (self.folder / JOURNAL).open("a", encoding="utf-8") as journal:
             journal.writelines(f"{path}\n" for path in paths)
 
-    def _journalled(self) -> set[str]:
+    def _journalled(self) -> tuple[set[str], set[str]]:
+        """The journal's paths, and its hashes."""
         journal = self.folder / JOURNAL
-        return set(journal.read_text("utf-8", "replace").splitlines()) if journal.exists() else set()
+        lines = set(journal.read_text("utf-8", "replace").splitlines()) if journal.exists() else set()
+        marked = {line for line in lines if line.startswith(WRITTEN)}
+        return lines - marked, {line.removeprefix(WRITTEN) for line in marked}
 
     def _delete(self, paths: set[str]) -> None:
         root = self.folder.resolve()

@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 import numpy as np
 from torch import Tensor
 
-from walkatlas.attributes import Attributes
+from walkatlas.attributes import SHOWN, Attributes
 from walkatlas.cache import Cache
 from walkatlas.fingerprint import contents, identify, probe
 from walkatlas.render.chunks import Products
@@ -76,7 +76,7 @@ class Panel:
         ]
         self.paired = [member for member in self.members if member.scorer.compare]
         self.scoring = [member for member in self.members if not member.scorer.compare]
-        self.judges = [member for member in self.scoring if member.settings.role != "train"]
+        self.judges = [member for member in self.scoring if member.settings.role in SHOWN]
         self.shown = [attribute.column for attribute in attributes.shown]
 
     def check_scores(self, scores: np.ndarray) -> None:

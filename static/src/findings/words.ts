@@ -10,7 +10,3 @@ export const directionName = (study: Study, direction: number) => study.directio
 
 export const directionMention = (study: Study, direction: number) =>
   el("b", {}, directionName(study, direction));
-
-/** Whether directions count their steps alike, so that the sizes of their effects can be compared. */
-export const sameUnit = (study: Study, directions: number[]) =>
-  new Set(directions.map((d) => study.directions[d].unit)).size < 2;

@@ -41,8 +41,10 @@ export function accuracy(study: Study, photos: Photos): HTMLElement {
   const orthogonal = dimensions
     .filter((each) => each.orthogonal)
     .map((each) => study.directions[each.direction].name);
-  const head = heads("Dimension", "Inversion method", "Precision", "Recall", "F1", "Against chance");
-  for (const cell of [...head.querySelectorAll("th")].slice(2, 5)) cell.classList.add("number");
+  const head = heads(
+    ["Dimension", "Inversion method", "Precision", "Recall", "F1", "Against chance"],
+    [2, 3, 4],
+  );
   return section(
     "How well a photo predicts the table",
     paragraph(

@@ -20,8 +20,7 @@ function boxPlot(spread: Spread, most: number): HTMLElement {
 function errorTable({ inversions, baseline, features }: Photos): HTMLElement {
   const most = Math.max(...inversions.map((each) => each.loss[4])) || 1;
   const scale = el("span.scale", {}, el("span", {}, "0"), el("span", {}, "loss"), el("span", {}, loss(most)));
-  const head = heads("Inversion method", "Pixel error", "Loss", scale);
-  for (const cell of [...head.querySelectorAll("th")].slice(1, 3)) cell.classList.add("number");
+  const head = heads(["Inversion method", "Pixel error", "Loss", scale], [1, 2]);
   const rows = inversions.map((each) =>
     el(
       "tr",

@@ -3,7 +3,7 @@
 import type { Estimate } from "../data/bundle";
 import type { Study } from "../data/study";
 import { FIGURES, type Figure } from "../ui/figures";
-import { attributeName, fixed } from "../ui/words";
+import { attributeName, fixed, sameUnit } from "../ui/words";
 import type { Scene } from "../views/scene";
 
 const COMMANDS: Record<string, string> = {
@@ -29,7 +29,7 @@ function estimate({ value, low, high }: Estimate, { key, write }: Figure): strin
 }
 
 export function summaryTable(study: Study): string {
-  const mixed = new Set(study.directions.map(({ unit }) => unit)).size > 1;
+  const mixed = !sameUnit(study, [...study.directions.keys()]);
   const rows = study.directions.map(({ name, unit, subject, summary }) => [
     latex(name) + (mixed && unit === "raw" ? "$^\\dagger$" : ""),
     subject === null ? "--" : latex(attributeName(study, subject)),

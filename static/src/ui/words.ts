@@ -60,6 +60,10 @@ export const stepText = (t: number, unit = "σ") => (t ? signed(t).replace(/\.?0
 export const stepName = ({ t, unit }: Direction, step: number) =>
   stepText(t[step], unit === "sigma" ? "σ" : "");
 
+/** Whether directions count their steps alike, so that the sizes of their effects can be compared. */
+export const sameUnit = (study: Study, directions: number[]) =>
+  new Set(directions.map((d) => study.directions[d].unit)).size < 2;
+
 export const effectUnit = (direction: Direction) => `s.d. per ${stepUnit(direction)}`;
 export const measureAxis = ({ measure, direction }: Walks) =>
   measure === "effect" ? `effect (${effectUnit(direction)})` : `slope (score per ${stepUnit(direction)})`;

@@ -22,6 +22,7 @@ export function library({ pool, own, signal }: Compass): Section {
   });
   const message = el("p.message", { role: "status" });
   const list = el("ul.saved");
+  const levelOf = ({ space }: Saved) => (space === pool.levels.scene.space ? "scene" : "detail");
   const named = (): Saved | null => bearing && { ...bearing, name: name.value.trim() || "Unnamed direction" };
 
   function say(text: string, problem = false, entry = "") {
@@ -31,8 +32,9 @@ export function library({ pool, own, signal }: Compass): Section {
 
   function download(saved: Saved | null) {
     if (!saved) return;
-    saveFile(new Blob([toText(pool, saved)], { type: "application/json" }), fileName(saved.name, "json"));
-    const keys = { name: saved.name, method: "file", path: fileName(saved.name, "json") };
+    const path = fileName(saved.name, "json");
+    saveFile(new Blob([toText(pool, saved)], { type: "application/json" }), path);
+    const keys = { name: saved.name, method: "file", path };
     const lines = Object.entries(keys).map(([key, value]) => `${key} = ${JSON.stringify(value)}`);
     const advice = "To have it analysed, the site's author puts the file beside walkatlas.toml and adds:";
     say(advice, false, ["[[directions]]", ...lines].join("\n"));
@@ -51,10 +53,10 @@ export function library({ pool, own, signal }: Compass): Section {
     }
   }
 
-  function open({ name: saved, space }: Saved) {
+  function open(saved: Saved) {
     // A link may have named it before it was imported, so the name alone would be no change.
     own.set({ saved: null });
-    own.set({ saved, level: space === pool.levels.scene.space ? "scene" : "detail" });
+    own.set({ saved: saved.name, level: levelOf(saved) });
   }
 
   async function take(file: File) {
@@ -79,7 +81,7 @@ export function library({ pool, own, signal }: Compass): Section {
       "li",
       { "aria-current": saved.name === opened && "true" },
       el("b", {}, saved.name),
-      el("span.aside", {}, saved.space === pool.levels.scene.space ? "scene level" : "detail level"),
+      el("span.aside", {}, `${levelOf(saved)} level`),
       button("Open", () => open(saved), `Open ${saved.name}`),
       button("Export", () => download(saved), `Export ${saved.name}`),
       button("Delete", remove, `Delete ${saved.name}`),

@@ -3,11 +3,11 @@ import { bySize } from "../../numbers";
 import type { Context } from "../../state/context";
 import { attributeHandle } from "../../ui/attribute";
 import { type Child, el } from "../../ui/dom";
-import { attributeName, effectUnit, interval, matches, signed } from "../../ui/words";
+import { attributeName, effectUnit, interval, matches, sameUnit, signed } from "../../ui/words";
 import { barChart } from "../charts/bars";
 import { choice } from "../choices";
 import { loadAcross, loadCells, loadOverview } from "../records";
-import { directionName, sameUnit } from "../words";
+import { directionName } from "../words";
 
 /** Each attribute's two mean effects and their paired difference, largest difference first. */
 async function loadDifferences(study: Study, [left, right]: number[]) {

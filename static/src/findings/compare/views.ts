@@ -1,12 +1,13 @@
 import type { Context } from "../../state/context";
 import { el, setText } from "../../ui/dom";
+import { sameUnit } from "../../ui/words";
 import { apart } from "../../views/apart";
 import { mountDrawing, mountViews } from "../../views/explorer";
 import { images } from "../../views/images";
 import { projection } from "../../views/projection";
 import { regression } from "../../views/regression";
 import { loadScene, sceneMaker, sceneNeeds } from "../../views/scene";
-import { directionName, sameUnit } from "../words";
+import { directionName } from "../words";
 import type { Sides } from "./pair";
 
 /** Both sides' views round `middle`, with one scale, one selection of fits and one chosen walk. */
