@@ -13,6 +13,19 @@ from walkatlas.checkpoints.files import read
 from walkatlas.errors import WalkatlasError
 from walkatlas.generators.base import Generator
 
+FEW_CLASSES = 20
+"""No more than a small study has walks, so that taking them in order misses none."""
+GOLDEN = (5**0.5 - 1) / 2
+
+
+def class_order(count: int) -> np.ndarray:
+    """The order [count] in which seeds take the chosen classes, of which any stretch is spread evenly over them all.
+
+    Lists of classes are sorted, as ImageNet's begins with fish and birds, so the first ones are no fair sample.
+    """
+    places = np.arange(count)
+    return places if count <= FEW_CLASSES else np.argsort(np.argsort(places * GOLDEN % 1))
+
 
 def concatenate(parts: Sequence[np.ndarray]) -> np.ndarray:
     """Latents end to end. In W, those with one row [n, 1, D] are repeated for each layer if others have more."""
@@ -50,7 +63,7 @@ class Codes:
 
 @dataclass(frozen=True)
 class Sampler:
-    """Gives each code its class too: of C chosen classes, code number i has the (i mod C)th."""
+    """Gives each code its class too: code number i has the one at place i mod C of `class_order`."""
 
     generator: Generator
     classes: Sequence[int]
@@ -76,7 +89,8 @@ class Sampler:
         return self._labelled(np.arange(len(latents)), latents)
 
     def _labelled(self, ids: np.ndarray, latents: np.ndarray) -> Codes:
-        return Codes(ids, latents, np.array(self.classes)[ids % len(self.classes)] if self.classes else None)
+        order = np.array(self.classes)[class_order(len(self.classes))]
+        return Codes(ids, latents, order[ids % len(order)] if self.classes else None)
 
     def shaped(self, array: np.ndarray, path: Path, space: str, one_each: bool) -> np.ndarray:
         """An array from `path` as Z [N, D] or W [N, R, D]. With `one_each`, L rows are taken for one W+ code."""
