@@ -133,7 +133,7 @@ def test_a_shard_named_without_end_is_not_read(spoilt):
 )
 def test_a_record_that_declares_more_than_it_holds_is_refused(spoilt, content):
     spoilt.forge("index", content)
-    assert refusals(walkatlas.open_site, [spoilt.site], "is not a record in format 1") == 1
+    assert refusals(walkatlas.open_site, [spoilt.site], "is not a record in format 2 or earlier") == 1
 
 
 def test_a_huge_file_is_refused_unread(spoilt):

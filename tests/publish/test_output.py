@@ -3,6 +3,7 @@ import json
 import re
 from pathlib import Path
 
+import msgpack
 import numpy as np
 import pytest
 
@@ -112,10 +113,15 @@ def test_a_damaged_missing_or_newer_site_is_explained(tmp_path):
         with pytest.raises(walkatlas.WalkatlasError, match=message):
             site.scores(name)
     manifest = tmp_path / "manifest.json"
-    manifest.write_text(manifest.read_text().replace('"format": 1', '"format": 2'))
+    manifest.write_text(manifest.read_text().replace('"format": 2', '"format": 3'))
     with pytest.raises(walkatlas.WalkatlasError, match="newer walkatlas"):
         walkatlas.open_site(tmp_path)
     assert walkatlas.open_site(write_site(tmp_path)).scores("Direction 0").shape == (60, 7, 6)
+
+
+def test_a_new_site_and_all_its_records_are_in_format_2(tmp_path):
+    stored = [msgpack.unpackb(path.read_bytes()) for path in write_site(tmp_path).glob("data/*.msgpack")]
+    assert {each["format"] for each in [json.loads((tmp_path / "manifest.json").read_text()), *stored]} == {2}
 
 
 def test_a_site_holds_no_local_path(study):

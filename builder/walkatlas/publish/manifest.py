@@ -9,7 +9,9 @@ from typing import Any
 from walkatlas.errors import WalkatlasError
 from walkatlas.impostors import refuse_impostor
 
-FORMAT = 1
+FORMAT = 2
+READABLE = range(1, FORMAT + 1)
+"""A later format only adds optional keys, so an upgraded site keeps its earlier records as they are."""
 MANIFEST = "manifest.json"
 PAGE = "index.html"
 DEFAULT_FOLDER = "public"
@@ -58,9 +60,9 @@ def open_manifest(site: Path) -> tuple[Path, dict[str, Any]]:
     manifest = read_manifest(folder) or {}
     if isinstance(version := manifest.get("format"), int) and version > FORMAT:
         raise WalkatlasError(
-            f"{folder} is in format {version}, and this walkatlas reads format {FORMAT}. Install a newer walkatlas."
+            f"{folder} is in format {version}, and this walkatlas reads up to {FORMAT}. Install a newer walkatlas."
         )
-    if version != FORMAT or not all(isinstance(manifest.get(root), str) for root in ("index", "site")):
+    if version not in READABLE or not all(isinstance(manifest.get(root), str) for root in ("index", "site")):
         raise WalkatlasError(f"{folder / MANIFEST} is damaged, or is not that of a walkatlas site. {REMEDY}")
     return folder, manifest
 
@@ -77,5 +79,5 @@ def trusting_format(folder: Path) -> Iterator[None]:
         raise
     except (ArithmeticError, AttributeError, LookupError, TypeError, ValueError) as error:
         raise WalkatlasError(
-            f"The records of {folder} do not follow format {FORMAT} ({repr(error)[:200]}). {REMEDY}"
+            f"The records of {folder} do not follow the format ({repr(error)[:200]}). {REMEDY}"
         ) from error

@@ -14,7 +14,7 @@ import numpy as np
 from walkatlas.errors import WalkatlasError
 from walkatlas.impostors import refuse_impostor
 from walkatlas.limits import MOST_NUMBERS
-from walkatlas.publish.manifest import FORMAT, REMEDY, read_whole
+from walkatlas.publish.manifest import FORMAT, READABLE, REMEDY, read_whole
 from walkatlas.publish.output import Output
 
 SHARD_BYTES = 12_000_000
@@ -53,8 +53,8 @@ def read_record(folder: Path, files: Mapping[str, str], name: str) -> Record:
         record = msgpack.unpackb(content)
     except (ValueError, MemoryError):  # Lists within lists may each declare as many items as the file has bytes.
         record = None
-    if not isinstance(record, dict) or record.get("format") != FORMAT:
-        raise WalkatlasError(f"{path} is not a record in format {FORMAT}. {REMEDY}")
+    if not isinstance(record, dict) or record.get("format") not in READABLE:
+        raise WalkatlasError(f"{path} is not a record in format {FORMAT} or earlier. {REMEDY}")
     return record
 
 

@@ -4,7 +4,8 @@ import type { Column } from "./bundle";
 import { bytes, type Check, fields, type Sizes } from "./checks";
 import { damaged, deliver, runScript } from "./scripts";
 
-const FORMAT = 1;
+/** A later format only adds optional keys, so an upgraded site keeps its earlier records as they are. */
+const FORMATS = [1, 2];
 const ARRAYS = { float32: Float32Array, uint32: Uint32Array, uint16: Uint16Array, uint8: Uint8Array };
 const SHARD = fields({ data: bytes });
 
@@ -40,8 +41,10 @@ export async function loadRecord<T>(name: string, check: Check<T>, sizes: Sizes 
   const base64 = await runScript<string>(path);
   const record = (await unpack(name, base64).catch(() => null)) as { format?: unknown } | null;
   if (typeof record?.format !== "number") throw damaged(path);
-  if (record.format !== FORMAT) {
-    throw new Error(`The file ${path} has format ${record.format}, but this viewer reads format ${FORMAT}.`);
+  if (!FORMATS.includes(record.format)) {
+    throw new Error(
+      `The file ${path} has format ${record.format}, but this viewer reads ${FORMATS.join(" and ")}.`,
+    );
   }
   try {
     return check(record, sizes, "record");
