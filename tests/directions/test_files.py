@@ -6,6 +6,8 @@ import pickle
 import numpy as np
 import pytest
 import torch
+from safetensors.torch import save_file
+from scipy.linalg import expm
 
 import walkatlas
 from fuzzing import altered, damaged, refusals
@@ -37,6 +39,8 @@ def vector_of(study, content, name="a.npy", **keys):
         np.savez(study.path / name, **content)
     elif name.endswith(".pkl"):
         (study.path / name).write_bytes(pickle.dumps(content))
+    elif name.endswith(".safetensors"):
+        save_file({key: torch.from_numpy(value) for key, value in content.items()}, study.path / name)
     else:
         torch.save(content, study.path / name)
     return study.vectors(direction("A", "file", path=name, **keys), GENERATOR, BRIGHTNESS, "count = 2")["A"]
@@ -86,6 +90,46 @@ def test_rosinalitys_factors_are_columns_in_w(study):
         vector_of(study, content, "factor.pt", index=2, space="z")
 
 
+def test_a_deformators_directions_are_the_shifts_that_it_gives_for_one_hot_inputs(study):
+    half, linear = ROWS[:SIZE], torch.nn.Linear(5, SIZE)
+    ortho = vector_of(study, {"log_mat_half": torch.from_numpy(half)}, "ortho.pt", index=3, space="z")
+    np.testing.assert_allclose(ortho, expm(half - half.T) @ np.eye(SIZE)[3], atol=1e-9)
+    state = {f"linear.{name}": tensor for name, tensor in linear.state_dict().items()}
+    shift = (linear(torch.eye(5)[3]) - linear(torch.zeros(5))).detach().numpy()
+    np.testing.assert_allclose(vector_of(study, state, "linear.pt", index=3, space="z"), unit(shift), atol=1e-6)
+
+
+@pytest.mark.parametrize(
+    ("name", "content"),
+    [
+        ("a.pt", {"basis": torch.from_numpy(ROWS[:3])}),
+        ("a.npz", {"basis": ROWS[:SIZE]}),
+        ("a.safetensors", {"shift.weight": ROWS[:3]}),
+        ("a.pkl", {"basis": ROWS[:3], "other": ROWS[3:6]}),
+    ],
+)
+def test_an_unknown_container_is_read_only_by_a_key(study, name, content):
+    with pytest.raises(walkatlas.WalkatlasError, match=r"no known layout.*key = "):
+        vector_of(study, content, name, index=2, space="w")
+    chosen = vector_of(study, content, name, key=next(iter(content)), index=2, space="w")
+    np.testing.assert_allclose(chosen, unit(ROWS[2]))
+    with pytest.raises(walkatlas.WalkatlasError, match='no entry "age"'):
+        read_directions(study.path / name, "age")
+
+
+@pytest.mark.parametrize(
+    ("name", "content"),
+    [
+        ("a.pt", {"smile": torch.from_numpy(ROWS[:1])}),
+        ("a.npz", {"arr_0": ROWS[:SIZE]}),
+        ("a.npz", {"edits": ROWS[:3]}),
+        ("a.safetensors", {"edits": ROWS[:3]}),
+    ],
+)
+def test_a_lone_array_with_one_reading_needs_no_key(study, name, content):
+    np.testing.assert_allclose(vector_of(study, content, name, index=0, space="w"), unit(ROWS[0]))
+
+
 def test_ganspace_components_and_edits(study):
     components = {"lat_comp": ROWS[:, None], "lat_stdev": np.ones(18), "act_comp": np.ones((18, 1, 3))}
     np.testing.assert_allclose(vector_of(study, components, "pca.npz", index=17, space="w"), unit(ROWS[17]))
@@ -125,10 +169,16 @@ def test_the_published_conditional_boundary(study, published):
     assert cosines == pytest.approx([0.486, 0.378], abs=1e-3)
 
 
-def test_a_boundary_in_the_wrong_space_is_warned_about(study, published):
-    assert 'suggests space = "w"' in study.refusal(published("A", "stylegan_ffhq_age_w_boundary.npy"), WIDE)
-    with pytest.warns(walkatlas.WalkatlasWarning, match='suggests space = "w"'):
-        study.build(published("A", "stylegan_ffhq_age_w_boundary.npy", space="z"), WIDE, walks="count = 1")
+@pytest.mark.parametrize(
+    ("name", "right", "wrong"),
+    [("stylegan_ffhq_age_w_boundary.npy", "w", "z"), ("stylegan_ffhq_age_boundary.npy", "z", "w")],
+)
+def test_a_boundary_in_the_wrong_space_is_refused(study, name, right, wrong):
+    with pytest.raises(walkatlas.WalkatlasError, match=f'suggests space = "{right}"'):
+        vector_of(study, ROWS[:1], name)
+    with pytest.raises(walkatlas.WalkatlasError, match=f'Set space = "{right}"'):
+        vector_of(study, ROWS[:1], name, space=wrong)
+    np.testing.assert_allclose(vector_of(study, ROWS[:1], name, space=right), unit(ROWS[0]))
 
 
 def test_published_files_of_every_other_kind(study, published, shared):

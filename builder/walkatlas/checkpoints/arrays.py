@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 import torch
 
-from walkatlas.errors import WalkatlasError
+from walkatlas.errors import WalkatlasError, suggest
 
 
 def as_array(value: Any, path: Path) -> np.ndarray:
@@ -18,3 +18,13 @@ def as_array(value: Any, path: Path) -> np.ndarray:
     if not np.isfinite(value).all():
         raise WalkatlasError(f"{path} holds values that are not finite (NaN or infinity).")
     return value.astype(np.float64)
+
+
+def entry_of(content: Any, key: str, path: Path) -> Any:
+    """The entry that a config names, of the dict that was read from `path`."""
+    if not isinstance(content, dict):
+        raise WalkatlasError(f'{path} has no named entries, so "{key}" picks nothing. Remove that key.')
+    entries = {str(name): value for name, value in content.items()}
+    if key not in entries:
+        raise WalkatlasError(f'{path} has no entry "{key}". {suggest(key, entries)}')
+    return entries[key]

@@ -19,6 +19,10 @@ from walkatlas.errors import WalkatlasError
 from walkatlas.impostors import refuse_impostor, size_of
 
 
+class Npz(dict[str, Any]):
+    """An .npz file's arrays."""
+
+
 class Safetensors(dict[str, Tensor]):
     """A safetensors file's tensors, with the text of its header."""
 
@@ -52,7 +56,7 @@ def _archive(source: Bounded, budget: Budget) -> Any:
                 f"{source.stream.name} is a zip archive of other files, such as {names[0]}. "
                 "Unpack it and name the file you want."
             )
-        return {name.removesuffix(".npy"): _array(open_member(archive, name, budget), budget) for name in names}
+        return Npz({name.removesuffix(".npy"): _array(open_member(archive, name, budget), budget) for name in names})
 
 
 def _safetensors(source: Bounded, budget: Budget) -> Safetensors:

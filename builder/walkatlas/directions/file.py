@@ -10,7 +10,7 @@ from walkatlas.directions.base import Found, Method, describe
 from walkatlas.directions.formats import DirectionFile, read_directions, repeats
 from walkatlas.directions.saved import generator_identity
 from walkatlas.directions.walks import FromWalks
-from walkatlas.errors import WalkatlasError, warn
+from walkatlas.errors import WalkatlasError
 from walkatlas.render.spaces import Space
 from walkatlas.schema import File, Section
 from walkatlas.study.study import Study
@@ -18,15 +18,18 @@ from walkatlas.study.study import Study
 
 def _space_in_name(file_name: str) -> str | None:
     """InterFaceGAN marks its boundaries in W by their names alone."""
-    if not re.match(r"(pggan|stylegan)_.*boundary", file_name):
-        return None
-    return "w" if "_w_" in file_name else "z"
+    if re.match(r"stylegan_.*_w_.*boundary", file_name):
+        return "w"
+    published = r"(pggan_celebahq|stylegan_celebahq|stylegan_ffhq)_.*boundary"
+    return "z" if re.match(published, file_name) else None
 
 
 class FromFile(Method):
     path: File
     """A .npy, .npz, .pt, .pkl or .safetensors file, or a .json file from the Compass. `space` is required unless
     the file records it; `w+` says that its rows are the layers of one direction."""
+    key: str | None = Field(None, coerce_numbers_to_str=True)
+    """In a file of named arrays, the one that is the direction, or has one in each row."""
     index: int | None = Field(None, ge=0)
     """Which of the file's directions, counting from 0."""
 
@@ -35,7 +38,7 @@ class FromFile(Method):
         return FromWalks if "walks" in entry else cls
 
     def check(self, study: Study) -> Space:
-        file, generator = read_directions(self.path), study.model.generator
+        file, generator = read_directions(self.path, self.key), study.model.generator
         if file.generator and file.generator != (own := generator_identity(generator)):
             raise WalkatlasError(
                 f"{self.path.name} was made with another generator ({file.generator}), and would mean nothing in "
@@ -52,7 +55,10 @@ class FromFile(Method):
                 f'{self.path.name} does not record its space. Add space = "z", "w", "s" or a layer\'s name.{hint}'
             )
         if named and named != name.lower():
-            warn(f'The name {self.path.name} suggests space = "{named}", but "{self.name}" has "{name}".')
+            raise WalkatlasError(
+                f"by its name, {self.path.name} is an InterFaceGAN boundary in {named.upper()}, which would mean "
+                f'nothing in "{name}". Set space = "{named}", or rename the file if its name is wrong.'
+            )
         layers = self.layers or (file.layers if generator.num_ws or (file.layers and file.layers[0]) else None)
         if not self.layers and layers and max(layers) >= generator.num_ws:
             raise WalkatlasError(
@@ -64,8 +70,9 @@ class FromFile(Method):
         return space
 
     def find(self, study: Study, space: Space) -> list[Found]:
-        which = "" if self.index is None else f", number {self.index}"
-        file = read_directions(self.path)
+        which = "" if self.key is None else f", entry {self.key}"
+        which += "" if self.index is None else f", number {self.index}"
+        file = read_directions(self.path, self.key)
         source = "Calibrated in the Compass and read" if file.generator else "Read"
         origin = f"{source} from {self.path.name}{which}, as a direction in {describe(space)}."
         return [Found(space, origin, self._vector(file, space))]

@@ -5,9 +5,10 @@ from pathlib import Path
 from typing import Any
 
 import numpy as np
+import torch
 
-from walkatlas.checkpoints.arrays import as_array
-from walkatlas.checkpoints.files import read
+from walkatlas.checkpoints.arrays import as_array, entry_of
+from walkatlas.checkpoints.files import Npz, Safetensors, read
 from walkatlas.checkpoints.formats import KEYS_SHOWN
 from walkatlas.directions.saved import read_saved
 from walkatlas.errors import WalkatlasError, some
@@ -40,7 +41,40 @@ def _ganspace_edit(content: dict[str, Any], path: Path) -> DirectionFile:
     return DirectionFile("GANSpace edit", vector, str(content["latent_space"]).lower(), list(range(start, stop)))
 
 
-def read_directions(path: Path) -> DirectionFile:
+def _orthogonal_deformator(content: dict[str, Any], path: Path) -> DirectionFile:
+    """GANLatentDiscovery trains M, and shifts a code along a column of the rotation expm(M − Mᵀ)."""
+    half = as_array(content["log_mat_half"], path)
+    if half.shape != (len(half), len(half)):
+        raise WalkatlasError(f"{path} has a log_mat_half of shape {list(half.shape)}, which should be square.")
+    rotation = torch.linalg.matrix_exp(torch.from_numpy(half - half.T))
+    return DirectionFile("GANLatentDiscovery deformator", _separate(as_array(rotation, path).T))
+
+
+def _linear_deformator(content: dict[str, Any], path: Path) -> DirectionFile:
+    """Its directions are the weight's columns. The bias shifts every walk alike, and is part of none."""
+    return DirectionFile("GANLatentDiscovery deformator", _separate(as_array(content["linear.weight"], path).T))
+
+
+def _plain_entry(content: dict[str, Any], path: Path) -> np.ndarray | None:
+    """A dict's only array, if it can be read in one way alone."""
+    if len(content) != 1:
+        return None
+    ((name, value),) = content.items()
+    if not isinstance(value, np.ndarray | torch.Tensor):
+        return None
+    array = as_array(value, path)
+    one_vector = array.size == max(array.shape) or repeats(array.reshape(-1, array.shape[-1]))
+    if one_vector or name == "arr_0":  # numpy.savez's name for an array that was given none
+        return array
+    # These formats cannot hold an array without naming it. A layer's weight, or any square, may be meant by columns.
+    doubtful = str(name).endswith("weight") or array.shape[-1] == array.shape[-2]
+    return array if isinstance(content, Npz | Safetensors) and not doubtful else None
+
+
+def read_directions(path: Path, key: str | None = None) -> DirectionFile:
+    """With `key`, that entry of a dict is read as a plain array, whatever the file's layout."""
+    if key is not None:
+        return DirectionFile("array", as_array(entry_of(read(path), key, path), path))
     if saved := read_saved(path):
         return DirectionFile("Compass direction", np.array(saved.vector), saved.space, generator=saved.generator)
     content = read(path)
@@ -54,10 +88,16 @@ def read_directions(path: Path) -> DirectionFile:
         return DirectionFile("e4e principal components", _separate(as_array(content["comp"], path)), "w")
     if "eigvec" in content:
         return DirectionFile("rosinality factors", _separate(as_array(content["eigvec"], path).T), "w")
-    if len(content) == 1:
-        return DirectionFile("array", as_array(next(iter(content.values())), path))
-    keys = some(content, KEYS_SHOWN)
-    raise WalkatlasError(f"{path} is in no known layout (its keys: {keys}). Save the direction alone, with numpy.save.")
+    if set(content) == {"log_mat_half"}:
+        return _orthogonal_deformator(content, path)
+    if set(content) - {"linear.bias"} == {"linear.weight"}:
+        return _linear_deformator(content, path)
+    if (array := _plain_entry(content, path)) is not None:
+        return DirectionFile("array", array)
+    raise WalkatlasError(
+        f"{path} is in no known layout (its keys: {some(content, KEYS_SHOWN)}). If an entry is a direction, or has one "
+        'in each row, name it with key = "...". Otherwise save the direction alone, with numpy.save.'
+    )
 
 
 def repeats(rows: np.ndarray) -> bool:

@@ -2,12 +2,13 @@
 
 import numpy as np
 import torch
+from pydantic import Field
 from torch import Tensor
 
-from walkatlas.checkpoints.arrays import as_array
+from walkatlas.checkpoints.arrays import as_array, entry_of
 from walkatlas.checkpoints.files import read
 from walkatlas.directions.base import Found, PathMethod, describe
-from walkatlas.errors import WalkatlasError
+from walkatlas.errors import WalkatlasError, some
 from walkatlas.render.codes import Codes
 from walkatlas.render.spaces import Space
 from walkatlas.schema import File
@@ -20,6 +21,8 @@ CHECKED = 64
 class FromWalks(PathMethod):
     walks: File
     """An array [N, T, D], or [N, T, L, D] in W+: row i is the walk of the study's code i, at evenly spaced steps."""
+    key: str | None = Field(None, coerce_numbers_to_str=True)
+    """In a file of several named arrays, the one that holds the walks."""
     space: str
     """The space of the latents. Required."""
 
@@ -61,9 +64,14 @@ class FromWalks(PathMethod):
     def _read(self, study: Study, space: Space) -> np.ndarray:
         """[N, T, R, D]"""
         content = read(self.walks)
-        array = as_array(
-            next(iter(content.values())) if isinstance(content, dict) and len(content) == 1 else content, self.walks
-        )
+        if self.key is not None:
+            content = entry_of(content, self.key, self.walks)
+        elif isinstance(content, dict):
+            if len(content) != 1:
+                raise WalkatlasError(f'{self.walks.name} holds {some(content)}. Name the walks with key = "...".')
+            # No guess, since its shape and its nearness to the study's codes are both checked.
+            (content,) = content.values()
+        array = as_array(content, self.walks)
         count, steps, layers = study.walks.count, study.walks.steps, space.model.generator.num_ws
         shapes = [
             (steps, space.size),
