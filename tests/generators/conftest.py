@@ -1,3 +1,4 @@
+import copy
 from dataclasses import replace
 
 import pytest
@@ -45,3 +46,9 @@ def inputs(generator):
     """Three codes, with labels where the generator has classes."""
     z = torch.randn(3, generator.z_dim, generator=torch.Generator().manual_seed(1))
     return z, torch.tensor([2, 0, 1]) if generator.classes else None
+
+
+@pytest.fixture
+def exact(generator, inputs):
+    """The images in float64."""
+    return copy.deepcopy(generator).double()(inputs[0].double(), inputs[1])

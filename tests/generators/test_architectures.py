@@ -2,6 +2,7 @@ import pytest
 import torch
 from torch.testing import assert_close
 
+from rounding import assert_as_exact
 from walkatlas import devices
 from walkatlas.errors import WalkatlasError
 from walkatlas.generators import stylegan2
@@ -23,26 +24,26 @@ def test_stopping_and_resuming_at_every_stage_gives_the_same_image(generator, in
             assert torch.equal(generator.advance(controls, carry).x, images)
 
 
-def test_a_carry_can_be_shared_by_several_frames(generator, inputs):
+def test_a_carry_can_be_shared_by_several_frames(generator, inputs, exact):
     controls, rows = controls_of(generator, *inputs), torch.tensor([2, 2, 0, 1])
     for stop in range(1, len(generator.layers)):
         carry = generator.advance(controls, stop=stop).take(rows)
         images = generator.advance([control[rows] for control in controls], carry).x
-        assert_close(images, generator(*inputs)[rows], atol=1e-5, rtol=1e-4)
+        assert_as_exact(images, generator(*inputs)[rows], exact[rows])
 
 
-def test_an_image_does_not_depend_on_its_batch(generator, inputs):
+def test_an_image_does_not_depend_on_its_batch(generator, inputs, exact):
     z, label = inputs
     singly = [generator(z[[i]], None if label is None else label[[i]]) for i in range(len(z))]
-    assert_close(torch.cat(singly), generator(z, label), atol=1e-5, rtol=1e-4)
+    assert_as_exact(torch.cat(singly), generator(z, label), exact)
 
 
-def test_many_codes_are_rendered_in_parts_that_give_the_same_images(generator, inputs, monkeypatch):
+def test_many_codes_are_rendered_in_parts_that_give_the_same_images(generator, inputs, exact, monkeypatch):
     monkeypatch.setattr(devices, "MOST_BATCH", 4)
     (z, label), rows, advance, sizes = inputs, torch.arange(14) % 3, generator.advance, []
     expected = generator(z, label)[rows]
     monkeypatch.setattr(generator, "advance", lambda controls: sizes.append(len(controls[0])) or advance(controls))
-    assert_close(generator(z[rows], None if label is None else label[rows]), expected, atol=1e-5, rtol=1e-4)
+    assert_as_exact(generator(z[rows], None if label is None else label[rows]), expected, exact[rows])
     assert max(sizes) == 4
 
 

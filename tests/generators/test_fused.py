@@ -1,18 +1,21 @@
 """The CPU kernels against the stock operations that define each layer."""
 
-import copy
 import os
 import subprocess
 import sys
+from unittest import mock
 
 import pytest
 import torch
 from torch.testing import assert_close
 
+from rounding import assert_as_exact
 from walkatlas.generators import antialias, convolution, simd, stylegan2, stylegan3, winograd
 from walkatlas.generators.layers import Around
 
 BLUR = torch.outer(stylegan2.TAPS, stylegan2.TAPS)
+WINOGRAD = 32
+"""How many times the stock path's error a convolution may have, as its transforms add terms that cancel. Seen: 10."""
 
 
 @pytest.fixture
@@ -37,15 +40,15 @@ def threads(request):
     torch.set_num_threads(before)
 
 
-def near(found, exact):
-    assert found.dtype == torch.float32
-    assert_close(found.double(), exact, atol=2e-5 * float(exact.abs().max()), rtol=0)
+def stock(function, *arguments):
+    with mock.patch.dict(os.environ, WALKATLAS_FUSE="0"):
+        return function(*arguments)
 
 
-def test_every_architecture_matches_its_plain_self(generator, inputs, fused):
-    exact = copy.deepcopy(generator).double()(inputs[0].double(), inputs[1])
+def test_every_architecture_matches_its_plain_self(generator, inputs, fused, exact):
+    plain = stock(generator, *inputs)
     assert not fused
-    near(generator(*inputs), exact)
+    assert_as_exact(generator(*inputs), plain, exact, WINOGRAD)
     assert fused
 
 
@@ -60,7 +63,9 @@ def test_convolutions(fused, threads, kind, sizes, steps):
     around = Around(*map(torch.randn, shapes), 0.2, 3 * inputs**0.5) if steps else Around()
     wide = Around(*(part.double() if isinstance(part, torch.Tensor) else part for part in around))
     blur = BLUR if kind == "blurred" else None
-    near(convolution.convolve(x, weight, around, blur), convolution.convolve(x.double(), weight.double(), wide, blur))
+    exact = convolution.convolve(x.double(), weight.double(), wide, blur)
+    plain = stock(convolution.convolve, x, weight, around, blur)
+    assert_as_exact(convolution.convolve(x, weight, around, blur), plain, exact, WINOGRAD)
     assert len(fused) == 1
     assert torch.get_num_threads() == threads
 
@@ -81,7 +86,7 @@ def test_filtered_activations(fused, threads, radial, up, up_taps, padding, down
     layer.up_filter.normal_(std=0.3)
     layer.down_filter.normal_()
     x, style = torch.randn(2, 5, 13, 18), torch.randn(2, 5)
-    near(layer(x, style), layer.double()(x.double(), style.double()))
+    assert_as_exact(layer(x, style), stock(layer, x, style), layer.double()(x.double(), style.double()))
     assert len(fused) == 1
 
 
@@ -104,18 +109,19 @@ def test_nan_is_not_hidden_by_the_clamp_and_a_wrong_width_is_refused(fused):
         convolution.convolve(torch.ones(1, 40, 8, 8), weight, Around())
 
 
-def test_gradients_take_the_plain_path_even_after_inference_mode(generator, inputs, fused):
+def test_gradients_take_the_plain_path_even_after_inference_mode(generator, inputs, fused, exact):
     with torch.inference_mode():
         fast = generator(*inputs)
     fused.clear()
     images = generator(z := inputs[0].requires_grad_(), inputs[1])
     images.square().sum().backward()
     assert z.grad.any() and not fused
-    near(fast, images.detach().double())
+    assert_as_exact(images.detach(), stock(generator, *inputs).detach(), exact)
+    assert_as_exact(fast, images.detach(), exact, WINOGRAD)
 
 
 @pytest.mark.slow
-def test_export_takes_the_plain_path_with_any_batch_size(generator, inputs, fused):
+def test_export_takes_the_plain_path_with_any_batch_size(generator, inputs, fused, exact):
     class Stages(torch.nn.Module):
         def forward(self, latent, label):
             return self.generator.advance(self.generator.controls(latent, label)).x
@@ -126,7 +132,7 @@ def test_export_takes_the_plain_path_with_any_batch_size(generator, inputs, fuse
     program = torch.export.export(stages, (latent, label), dynamic_shapes=(batch, None if label is None else batch))
     assert not fused
     found = program.module()(latent[:2], None if label is None else label[:2])
-    near(found, generator(z, label)[:2].double())
+    assert_as_exact(found, stock(generator, z, label)[:2], exact[:2])
 
 
 @pytest.mark.slow
