@@ -31,8 +31,8 @@ def main(study: Path) -> None:
     from walkatlas.pipeline import writing
     from walkatlas.publish import bundle
 
-    writing.walk_baseline = timed(writing.walk_baseline)
-    for name in ("against_population", "shapes", "reach", "write_findings", "write_overview"):
+    writing.walk_baselines = timed(writing.walk_baselines)
+    for name in ("against_population", "shapes", "matched_change", "write_findings", "write_overview"):
         setattr(bundle, name, timed(getattr(bundle, name)))
     with tempfile.TemporaryDirectory() as folder:
         walkatlas.build(study, Path(folder) / "site", cache=Path(folder) / "cache", quiet=True)

@@ -92,9 +92,9 @@ class Folder:
         """Builds, and returns each straight direction's unit vector."""
         vectors, walk = {}, writing.walk
 
-        def noting(ready, found, add_sheet):
+        def noting(ready, found, *rest):
             vectors[found.name] = found.edit.vector.squeeze()
-            return walk(ready, found, add_sheet)
+            return walk(ready, found, *rest)
 
         with mock.patch.object(writing, "walk", noting):
             self.site = self.build(*arguments, **sections)

@@ -159,7 +159,11 @@ def write_site(
         made = {"config": {}, "seeds": None, "models": [], "inputs": [], "versions": versions(), "device": None}
         about["provenance"] = write_record(output, made)
         about |= _creating(output, pool, attributes) if pool else {}
-        bundle = Bundle(output, about, random.normal(size=(500, attributes)) * sd, starts)
+        codes = random.normal(size=(500, attributes))
+        bundle = Bundle(output, about, codes * sd, starts, codes=codes)
+        luck = np.random.default_rng(1)
+        chance = luck.normal(0, 0.12, (20, 1, 1, attributes)) + luck.normal(0, 0.12, (20, 12, 1, attributes))
+        baseline = Baseline("w", t, chance * t[:, None] * sd) if planted else None
         record = _pictures(output, layout, steps) if layout else None
         for index in range(directions):
             effects = random.normal(0, 0.12, (walks, attributes))
@@ -178,9 +182,10 @@ def write_site(
                 entry |= {"companions": [] if index else [1]} | ({"target": 0} if index > 2 else {})
             place = _place(index) if planted else ()
             entry, per_unit = (entry | {"unit": "raw"}, 10) if index in raw else (entry, 1)
-            bundle.add(Walked(entry, t / per_unit, scores, positions, "UMAP", distances, record, *place))
-        chance = random.normal(0, 0.12, (20, 1, 1, attributes)) + random.normal(0, 0.12, (20, 12, 1, attributes))
-        index = bundle.write_index(Baseline("w", t, chance * t[:, None] * sd) if planted else None)
+            walked = Walked(entry, t / per_unit, scores, positions, "UMAP", distances, record, *place)
+            walked.baseline = None if index in raw else baseline
+            bundle.add(walked)
+        index = bundle.write_index(baseline)
         known = {"direction": [each.entry["name"] for each in bundle.kept], "attribute": names}
         contents = read_contents(Publishing.model_construct(articles=[article] if article else []), {"": known})
         publish(output, contents.write(output, {"": index}))

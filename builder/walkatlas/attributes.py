@@ -55,6 +55,11 @@ class Attributes:
         """Its place among those that the site shows."""
         return self._positions[self.judged(name)]
 
+    def called(self, name: str) -> int | None:
+        """The place of the one attribute of that name that the site shows, if there is just one."""
+        found = self._matches(name, SHOWN)
+        return self._positions[found[0]] if len(found) == 1 else None
+
     def either(self, name: str) -> Attribute:
         """The attribute called `name` that the site shows or, if there is none, that is kept for training."""
         return self._one(name, SHOWN if self._matches(name, SHOWN) else (*SHOWN, "train"))

@@ -5,11 +5,22 @@ import pytest
 from scipy import stats
 
 from walkatlas.analysis.bias import across_walks, against_population
-from walkatlas.analysis.comparison import match, paired_differences, reach, responses
+from walkatlas.analysis.comparison import matched_change, paired_difference, responses
 from walkatlas.analysis.curves import curve, shapes
+from walkatlas.analysis.intervals import ScaleError
 from walkatlas.analysis.population import Population
 
 T = np.linspace(-2, 2, 7)
+
+
+def no_error(attributes):
+    return ScaleError(np.zeros(attributes), np.full(attributes, 100), np.zeros(1))
+
+
+def symmetric(random, *shape):
+    """With no skew, so that intervals are Student's."""
+    half = random.normal(size=(shape[0] // 2, *shape[1:]))
+    return np.r_[half, -half]
 
 
 @pytest.mark.parametrize("steps", [4, 7, 21])
@@ -39,19 +50,35 @@ def test_the_smooth_fit_passes_through_the_means_and_keeps_a_plateau_flat():
 def test_side_effects_are_split_into_learned_and_added():
     random = np.random.default_rng(0)
     effects = random.normal([0.8, 0.4, 0.4], 0.1, (200, 3))
-    scores = random.multivariate_normal([0, 0, 0], [[1, 0.5, 0], [0.5, 1, 0], [0, 0, 1]], 40_000)
-    found = against_population(effects, 0, Population(scores))
+    codes = random.normal(size=(10_000, 3))
+    scores = codes @ np.linalg.cholesky([[1, 0.5, 0], [0.5, 1, 0], [0, 0, 1]]).T
+    found = against_population(effects, 0, Population(scores, codes), no_error(3))
     np.testing.assert_allclose(found["correlation"], np.corrcoef(scores.T)[0])
     np.testing.assert_allclose([found["expected"], found["added"]], [[0.8, 0.4, 0], [0, 0, 0.4]], atol=0.02)
     assert found["added_low"][1] < 0 < found["added_high"][1] and found["added_low"][2] > 0.3
 
+    noisy = scores + random.normal(size=scores.shape) * [1, 0, 0]
+    slopes = np.linalg.lstsq(codes, noisy / noisy.std(0))[0]
+    expected = effects[:, 0].mean() * (slopes[:, 0] @ slopes) / (slopes[:, 0] @ slopes[:, 0])
+    found = against_population(effects, 0, Population(noisy, codes), no_error(3))
+    np.testing.assert_allclose(found["expected"], expected, atol=0.02)
+
+
+@pytest.mark.parametrize("codes", [None, np.random.default_rng(1).normal(size=(500, 8))], ids=["none", "unrelated"])
+def test_without_codes_that_predict_the_subject_nothing_is_said_to_be_added(codes):
+    scores = np.random.default_rng(0).normal(size=(500, 2))
+    found = against_population(np.ones((30, 2)), 0, Population(scores, codes), no_error(2))
+    np.testing.assert_allclose(found.pop("correlation"), np.corrcoef(scores.T)[0])
+    assert np.isnan(list(found.values())).all()
+
 
 def test_splits_and_correlations_agree_with_scipy():
     random = np.random.default_rng(0)
-    effects, starts, classes = random.normal(size=(90, 2)), random.normal(size=(90, 3)), np.arange(90) % 4
-    found = across_walks(effects, starts, classes)
+    effects, starts = 1 + symmetric(random, 96, 2), np.tile(random.normal(size=(48, 3)), (2, 1))
+    classes = np.arange(96) % 4
+    found = across_walks(effects, starts, classes, no_error(2))
     for rows, cell in [
-        (np.argsort(starts[:, 2])[60:], found["by_start"][1, 2, 2]),
+        (np.argsort(starts[:, 2])[64:], found["by_start"][1, 2, 2]),
         (classes == 3, found["by_class"][1, 3]),
     ]:
         np.testing.assert_allclose(
@@ -61,21 +88,34 @@ def test_splits_and_correlations_agree_with_scipy():
 
 
 def test_paired_differences_agree_with_scipy():
-    first, second = np.random.default_rng(0).normal(size=(2, 50, 4))
+    random = np.random.default_rng(0)
+    first, second = symmetric(random, 50, 4) + np.array([0, 0.1, 1, -1]), symmetric(random, 50, 4)
     expected = [(first - second).mean(0), *stats.ttest_rel(first, second).confidence_interval(1 - 0.05 / 4)]
-    np.testing.assert_allclose(paired_differences(first, [first, second])[1].T, expected)
+    np.testing.assert_allclose(paired_difference(first, second, (no_error(4),) * 2).T, expected, atol=1e-12)
 
 
-def test_a_longer_stride_is_no_advantage_at_matched_change():
-    def walked(stride, side):
-        scores = 2 * stride * T[None, :, None] * [1, side, side]
-        return reach(scores, 0.1 * np.abs(stride * T)[None, :, None], T, np.full(3, 2.0))
+def matched(stride, sides, companions=(), amount=0.8):
+    scores = 2 * stride * T[:, None] * np.c_[np.ones(len(sides)), sides][:, None]
+    return matched_change(scores, 0.1 * np.abs(stride * T)[None, :, None], T, np.full(3, 2.0), 0, companions, amount)
 
-    found = match({0: walked(1, 0.3), 1: walked(-3, 0.3), 2: walked(0.4, 0.6), 5: walked(0.2, 0)}, 0, 0.25)
-    assert (found["change"], found["too_weak"]) == (pytest.approx(0.8), [5])
-    rows = [[row["t"], row["side"], *row["changes"][:2], *row["distances"]] for row in found["directions"]]
-    same = [0.24 * 2**0.5, 0.8, 0.24, 0.08]
-    np.testing.assert_allclose(rows, [[0.8, *same], [-0.8 / 3, *same], [2, 0.48 * 2**0.5, 0.8, 0.48, 0.08]])
+
+@pytest.mark.parametrize(("stride", "side"), [(1, 0.3), (-3, 0.3), (0.41, 0.6)])
+def test_a_longer_stride_is_no_advantage_at_matched_change(stride, side):
+    row = matched(stride, [[side, side]])
+    expected = [0.8 / stride, 0.8 * side * 2**0.5, 0.8, 0.8 * side, 0.08]
+    np.testing.assert_allclose([row["t"], row["side"], *row["changes"][:2], *row["distances"]], expected)
+
+
+def test_a_direction_that_falls_short_is_not_extrapolated():
+    assert matched(0.39, [[0, 0]]) is None and matched(0, [[0, 0]]) is None
+
+
+def test_side_effects_can_cancel_and_dependency_cannot_and_neither_counts_companions():
+    def measures(companions):
+        row = matched(1, [[0.5, 0.2], [-0.5, 0.4]], companions, 1)
+        return [row[name] for name in ("side", "dependency_mean", "dependency_max")]
+
+    np.testing.assert_allclose([measures(c) for c in ([], [2], [1, 2])], [[0.3, 0.4, 0.5], [0, 0.5, 0.5], [0, 0, 0]])
 
 
 def test_codes_are_ranked_by_response_to_the_directions_that_count():
@@ -87,5 +127,5 @@ def test_codes_are_ranked_by_response_to_the_directions_that_count():
 
 def test_steps_that_begin_at_zero_are_measured_from_their_middle():
     t = np.arange(5.0)
-    reaches = {at: reach(slope * t[None, :, None], None, t, np.ones(1)) for at, slope in enumerate([1, 2])}
-    assert [row["t"] for row in match(reaches, 0, 0.25)["directions"]] == pytest.approx([1, 0.5])
+    rows = [matched_change(slope * t[None, :, None], None, t, np.ones(1), 0, [], 1) for slope in (1, 2)]
+    assert [row["t"] for row in rows] == pytest.approx([1, 0.5])

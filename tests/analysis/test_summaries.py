@@ -6,6 +6,7 @@ from scipy.spatial import distance
 
 from walkatlas.analysis.agreement import agreement
 from walkatlas.analysis.fits import Fits
+from walkatlas.analysis.intervals import effect_interval
 from walkatlas.analysis.population import Population
 from walkatlas.analysis.summaries import Thresholds, summarise
 
@@ -13,7 +14,8 @@ from walkatlas.analysis.summaries import Thresholds, summarise
 def summary_of(effects, target=None, r2=1.0, thresholds=None):
     effects = np.asarray(effects, float)
     fits = Fits(effects, effects, effects, np.broadcast_to(r2, effects.shape), effects, effects)
-    return summarise(fits, target, Population(hadamard(64)[:, 1 : 1 + effects.shape[1]]), thresholds or Thresholds())
+    population = Population(hadamard(64)[:, 1 : 1 + effects.shape[1]])  # Its scores are all ±1, so that s has no error.
+    return summarise(fits, target, population, population.scale_error(), thresholds or Thresholds())
 
 
 @pytest.fixture
@@ -46,6 +48,7 @@ def test_without_a_target_the_lead_is_the_subject_and_keeps_its_sign(effects):
 
 
 def test_intervals_agree_with_scipy(effects):
+    effects = np.r_[effects[:100], 2 * effects[:100].mean(0) - effects[:100]]  # With no skew.
     result = summary_of(effects, target=0)
 
     def consistency(rows):
@@ -60,6 +63,18 @@ def test_intervals_agree_with_scipy(effects):
     corrected = stats.ttest_1samp(effects, 0).confidence_interval(1 - 0.05 / 5)
     np.testing.assert_allclose([result["attributes"]["low"], result["attributes"]["high"]], corrected)
     assert summary_of(effects, target=0) == result
+
+
+def test_shares_have_exact_intervals_when_all_walks_agree():
+    found = summary_of(np.full((20, 1), 0.9))["summary"]["trending"]
+    assert (found["low"], found["high"]) == pytest.approx(stats.binomtest(20, 20).proportion_ci())
+
+
+def test_the_error_of_s_agrees_with_the_chi_squared_interval():
+    population = Population(np.random.default_rng(0).normal(size=(4000, 1)))
+    expected = np.sqrt(np.array(stats.chi2.interval(0.95, 3999)) / 3999)
+    found = effect_interval(np.ones((50, 1)), population.scale_error(), 1)
+    np.testing.assert_allclose(np.ravel(found), expected, atol=1e-3)
 
 
 def test_a_poor_fit_does_not_trend_and_thresholds_are_settings(effects):

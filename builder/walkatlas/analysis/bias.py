@@ -3,37 +3,63 @@
 import numpy as np
 
 from walkatlas.analysis.fits import correlations
+from walkatlas.analysis.intervals import (
+    Interval,
+    ScaleError,
+    critical,
+    effect_interval,
+    mean_interval,
+    widened,
+    with_scale_error,
+)
 from walkatlas.analysis.population import Population
-from walkatlas.analysis.summaries import critical, mean_interval
 
 MOST_MOVED = 40
 """Tables of attribute against attribute cover this many of those that a direction moves most."""
 LEVELS = ("low", "middle", "high")
 
 
-def against_population(effects: np.ndarray, subject: int | None, population: Population) -> dict[str, np.ndarray]:
+def inherited(population: Population, subject: int) -> tuple[np.ndarray, Interval] | None:
+    """How far each attribute [K] moves for one standard deviation of the subject, where codes move the subject.
+
+    That is bₖᵀΣbₛ / bₛᵀΣbₛ, with b an attribute's regression on the codes. No code's scores are paired with its
+    own, since a scorer's error would then count as signal (the jackknife instrumental variable of Angrist, Imbens
+    and Krueger 1999). The corrected interval is Fieller's. None if the codes do not surely predict the subject.
+    """
+    if population.codes is None:
+        return None
+    axes = population.code_axes
+    scores = population.standard[: len(axes)]
+    leverage = np.square(axes).sum(1, keepdims=True)
+    predicted = axes @ (axes.T @ scores) - leverage * scores
+    sums = predicted[:, subject] @ scores
+    # A code's part in the error: it is predicted, it predicts the others, and it shapes the codes' covariance.
+    parts = predicted[:, [subject]] * (scores - predicted) + scores[:, [subject]] * predicted
+    errors = (parts - parts.mean(0)) * critical(len(axes) - 1, scores.shape[1])
+    a = sums[subject] ** 2 - errors[:, subject] @ errors[:, subject]
+    if sums[subject] <= 0 or a <= 0:
+        return None
+    b, c = sums * sums[subject] - errors[:, subject] @ errors, sums**2 - np.square(errors).sum(0)
+    root = np.sqrt((b**2 - a * c).clip(min=0))
+    return sums / sums[subject], ((b - root) / a, (b + root) / a)
+
+
+def against_population(
+    effects: np.ndarray, subject: int | None, population: Population, error: ScaleError
+) -> dict[str, np.ndarray]:
     """Splits each mean effect [K] into what the population predicts and what the direction adds.
 
-    Codes that are one standard deviation higher in the subject are r higher in another attribute, so a direction
-    that only follows the generator's own habits has r times its effect on the subject.
+    Where the population cannot say, all but the `correlation` are NaN.
     """
     count = effects.shape[1]
-    r = population.correlations(subject)
-    predicted = effects[:, [subject or 0]] * r
-    added = (effects - predicted).mean(0)
-    low, high = mean_interval(effects - predicted, count)
-    # r is itself an estimate, from the population's sample.
-    unsure = (
-        effects[:, subject or 0].mean() * (1 - r**2) / np.sqrt(population.count) * critical(population.count, count)
-    )
-    half = np.hypot((high - low) / 2, unsure)
-    return {
-        "correlation": r,
-        "expected": predicted.mean(0),
-        "added": added,
-        "added_low": added - half,
-        "added_high": added + half,
-    }
+    result = {"correlation": population.correlations(subject)}
+    if subject is None or (found := inherited(population, subject)) is None:
+        return result | {name: np.full(count, np.nan) for name in ("expected", "added", "added_low", "added_high")}
+    (slopes, ends), strength = found, effects[:, subject].mean()
+    rest = effects - effects[:, [subject]] * slopes
+    added, (below, above) = rest.mean(0), np.sort((slopes - np.array(ends)) * strength, axis=0)
+    low, high = with_scale_error(added, widened(added, mean_interval(rest, count), below, above), error, count)
+    return result | {"expected": slopes * strength, "added": added, "added_low": low, "added_high": high}
 
 
 def most_moved(effects: np.ndarray) -> np.ndarray:
@@ -46,20 +72,22 @@ def thirds(starts: np.ndarray) -> np.ndarray:
     return np.quantile(starts, [1 / 3, 2 / 3], axis=0).T.astype(np.float32)
 
 
-def split(effects: np.ndarray, groups: np.ndarray, count: int) -> np.ndarray:
+def split(effects: np.ndarray, groups: np.ndarray, count: int, error: ScaleError) -> np.ndarray:
     """The mean effect and its 95% interval [M, count, 3] in each of `count` groups [N]; NaN for an empty one."""
     result = np.full((effects.shape[1], count, 3), np.nan)
     for group in np.unique(groups):
         rows = effects[groups == group]
-        result[:, group] = np.column_stack([rows.mean(0), *mean_interval(rows, 1)])
+        result[:, group] = np.column_stack([rows.mean(0), *effect_interval(rows, error, 1)])
     return result
 
 
-def across_walks(effects: np.ndarray, starts: np.ndarray, classes: np.ndarray | None) -> dict[str, np.ndarray]:
+def across_walks(
+    effects: np.ndarray, starts: np.ndarray, classes: np.ndarray | None, error: ScaleError
+) -> dict[str, np.ndarray]:
     """For effects [N, M]: their `correlations` [M, M], and their means `by_start` [M, K, 3, 3] and `by_class`."""
     levels = (starts[:, :, None] > thirds(starts)).sum(2)
     result = {
         "correlations": correlations(effects),
-        "by_start": np.stack([split(effects, level, len(LEVELS)) for level in levels.T], axis=1),
+        "by_start": np.stack([split(effects, level, len(LEVELS), error) for level in levels.T], axis=1),
     }
-    return result if classes is None else result | {"by_class": split(effects, classes, classes.max() + 1)}
+    return result if classes is None else result | {"by_class": split(effects, classes, classes.max() + 1, error)}

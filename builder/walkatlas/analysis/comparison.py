@@ -1,15 +1,14 @@
 """Directions against one another. D counts directions; all walk the same N codes."""
 
 from collections.abc import Sequence
-from typing import Any, NamedTuple
+from typing import Any
 
 import numpy as np
 
 from walkatlas.analysis.fits import ratio
-from walkatlas.analysis.summaries import mean_interval, unit
+from walkatlas.analysis.intervals import ScaleError, critical, mean_interval, widened, with_scale_error
+from walkatlas.analysis.summaries import unit
 
-MATCHED_CHANGE = 1.0
-"""Directions are compared where they have changed their subject by this many standard deviations."""
 RESISTS = 0.5
 """A code resists a direction when its effect on the subject is less than this share of the mean effect."""
 
@@ -24,10 +23,15 @@ def cosines(vectors: Sequence[tuple[str, np.ndarray] | None]) -> np.ndarray:
     return result
 
 
-def paired_differences(own: np.ndarray, effects: Sequence[np.ndarray]) -> np.ndarray:
-    """The mean of `own` [N, K] less each direction's effects, code by code, with its corrected interval [D, K, 3]."""
-    differences = (own.astype(np.float64) - other for other in effects)
-    return np.stack([np.column_stack([each.mean(0), *mean_interval(each, own.shape[1])]) for each in differences])
+def paired_difference(first: np.ndarray, second: np.ndarray, errors: tuple[ScaleError, ScaleError]) -> np.ndarray:
+    """The mean of effects `first` less `second` [N, K], code by code, with its corrected interval [K, 3]."""
+    differences, count = first.astype(np.float64) - second, first.shape[1]
+    mean, size = differences.mean(0), (first.mean(0) + second.mean(0)) / 2
+    # Each direction has a σ of its own, whose errors would set two equal effects apart.
+    apart = size * np.linalg.norm(errors[0].step - errors[1].step) * critical(errors[0].freedom, count)
+    shared = errors[0]._replace(relative=np.maximum(errors[0].relative, errors[1].relative))
+    interval = widened(mean, mean_interval(differences, count), apart, apart)
+    return np.column_stack([mean, *with_scale_error(mean, interval, shared, count)])
 
 
 def responses(effects: np.ndarray, counted: np.ndarray) -> dict[str, np.ndarray]:
@@ -40,61 +44,48 @@ def responses(effects: np.ndarray, counted: np.ndarray) -> dict[str, np.ndarray]
     return {"response": response, "overall": overall, "ranking": np.argsort(overall, kind="stable")}
 
 
-class Reach(NamedTuple):
-    """A direction's mean change from the centre, at each distance R along it, both ways averaged."""
+def matched_change(
+    scores: np.ndarray,
+    distances: np.ndarray | None,
+    t: np.ndarray,
+    sd: np.ndarray,
+    subject: int,
+    companions: Sequence[int],
+    amount: float,
+) -> dict[str, Any] | None:
+    """A direction where its walks [N, T, K] have changed `subject` by `amount`, or None if they never do.
 
-    t: np.ndarray
-    """[R], from 0."""
-    change: np.ndarray
-    """[R, K], in standard deviations."""
-    distances: np.ndarray
-    """[R, P]"""
-
-
-def reach(scores: np.ndarray, distances: np.ndarray | None, t: np.ndarray, sd: np.ndarray) -> Reach:
-    # Steps that were made elsewhere need not lie either side of 0.
-    t, mean = (t - t[::-1]) / 2, ratio(scores.mean(0, dtype=np.float64), sd)
-    far = np.zeros((len(t), 0)) if distances is None else distances.mean(0, dtype=np.float64)
-    change, far = ((mean - mean[::-1]) / 2)[t > 0], ((far + far[::-1]) / 2)[t > 0]
-    return Reach(np.r_[0, t[t > 0]], np.pad(change, [(1, 0), (0, 0)]), np.pad(far, [(1, 0), (0, 0)]))
-
-
-def match(reaches: dict[int, Reach], subject: int, least: float) -> dict[str, Any] | None:
-    """Compares directions, by position, where each has changed `subject` by the same amount.
-
-    That is MATCHED_CHANGE, or less if one falls short: nothing is extrapolated. One that changes the subject by
-    less than `least`, or would halve that amount for the others, is not compared.
+    A change is half the difference between t and −t, interpolated between steps and never extrapolated.
     """
-    signs = {
-        at: np.sign(each.change[np.abs(each.change[:, subject]).argmax(), subject]) for at, each in reaches.items()
-    }
-    gains = {at: signs[at] * each.change[:, subject] for at, each in reaches.items()}
-    needed = max(least, min(MATCHED_CHANGE, max(gain.max() for gain in gains.values())) / 2)
-    able = [at for at in reaches if gains[at].max() >= needed]
-    if len(able) < 2:
+    # Steps that were made elsewhere need not lie either side of 0.
+    t = (t - t[::-1]) / 2
+    far = np.zeros((len(t), 0)) if distances is None else distances.mean(0, dtype=np.float64)
+    outwards, scale = np.flatnonzero(t > 0), ratio(np.full(len(sd), 0.5), sd)
+    mean = scores.mean(0, dtype=np.float64)
+    changes = np.pad((mean - mean[::-1])[outwards] * scale, [(1, 0), (0, 0)])
+    far = np.pad((far + far[::-1])[outwards] / 2, [(1, 0), (0, 0)])
+    sign = np.sign(changes[np.abs(changes[:, subject]).argmax(), subject])
+    gains = sign * changes[:, subject]
+    if gains.max() < amount:
         return None
-    amount = min(MATCHED_CHANGE, *(float(gains[at].max()) for at in able))
-    rows = []
-    for at in able:
-        each, after = reaches[at], int(np.argmax(gains[at] >= amount))
-        share = (amount - gains[at][after - 1]) / (gains[at][after] - gains[at][after - 1])
-        t, change, distances = (part[after - 1] + share * (part[after] - part[after - 1]) for part in each)
-        curve = {"change": gains[at], "side": _side(each.change, subject), "distances": each.distances.T}
-        rows.append(
-            {
-                "direction": at,
-                "t": float(signs[at] * t),
-                "changes": (signs[at] * change).tolist(),
-                "side": float(_side(change, subject)),
-                "distances": distances.tolist(),
-                "curve": {name: values.tolist() for name, values in curve.items()},
-            }
-        )
-    return {"attribute": subject, "change": amount, "directions": rows, "too_weak": sorted(set(reaches) - set(able))}
 
-
-def _side(change: np.ndarray, subject: int) -> np.ndarray:
-    return np.linalg.norm(np.delete(change, subject, axis=-1), axis=-1)
+    after = int(np.argmax(gains >= amount))
+    share, weights = (amount - gains[after - 1]) / (gains[after] - gains[after - 1]), np.zeros(len(gains))
+    weights[after - 1 : after + 1] = 1 - share, share
+    contrast = np.zeros(len(t))
+    contrast[outwards] = weights[1:]
+    others = np.setdiff1d(np.arange(len(sd)), [subject, *companions])
+    sizes = np.abs(np.einsum("ntk,t->nk", scores, contrast - contrast[::-1]) * scale)[:, others]
+    curve = {"change": gains, "side": np.linalg.norm(changes[:, others], axis=1), "distances": far.T}
+    return {
+        "t": float(sign * contrast @ t),
+        "changes": (sign * weights @ changes).tolist(),
+        "side": float(np.linalg.norm((weights @ changes)[others])),
+        "dependency_mean": float(sizes.mean()) if len(others) else 0.0,
+        "dependency_max": float(sizes.max(1, initial=0).mean()),
+        "distances": (weights @ far).tolist(),
+        "curve": {name: values.tolist() for name, values in curve.items()},
+    }
 
 
 def set_apart(starts: np.ndarray, chosen: np.ndarray, sd: np.ndarray) -> np.ndarray:

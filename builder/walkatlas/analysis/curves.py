@@ -5,7 +5,7 @@ from typing import Any
 import numpy as np
 
 from walkatlas.analysis.fits import ratio
-from walkatlas.analysis.summaries import mean_interval
+from walkatlas.analysis.intervals import mean_interval
 
 LEVELLED = 1 / 3
 """An end whose slope is less than this share of the steepest stretch's has levelled off."""

@@ -1,16 +1,14 @@
 """What a direction does, in a few figures."""
 
-from collections.abc import Iterator
 from typing import Any, NamedTuple
 
 import numpy as np
-from scipy.special import stdtrit
+from scipy.special import betaincinv, ndtri
 
 from walkatlas.analysis.fits import Fits, ratio
-from walkatlas.analysis.population import Population
+from walkatlas.analysis.intervals import ALPHA, ScaleError, critical, effect_interval, mean_interval
+from walkatlas.analysis.population import RESAMPLES, Population
 
-RESAMPLES = 1000
-ALPHA = 0.05
 FIGURES = ("target_effect", "trending", "attributes_moved", "consistency", "informativeness")
 HELD_OUT = ("precision", "recall", "f1", "accuracy")
 """What is reported of an SVM."""
@@ -18,11 +16,16 @@ PERCENTILES = (5, 25, 50, 75, 95)
 """What is reported of reconstruction errors."""
 LARGEST = 3
 """A walk is informative when the subject is among this many of its largest effects."""
+RIVALS = 8
+"""Only this many of a walk's largest other effects can overtake the subject's in a resample."""
+MOST_RESAMPLED = 2000
+"""Of more walks, this many are resampled, and the error that they give is scaled down."""
 
 
 class Thresholds(NamedTuple):
     r2: float = 0.8
     effect: float = 0.25
+    change: float = 1.0
 
 
 def attributes_moved(effects: np.ndarray) -> np.ndarray:
@@ -39,64 +42,112 @@ def trends(fits: Fits, thresholds: Thresholds) -> np.ndarray:
     return np.sign(fits.effect) * ((fits.r2 >= thresholds.r2) & (np.abs(fits.effect) >= thresholds.effect))
 
 
-def critical(count: int, comparisons: int) -> float:
-    """How many standard errors a corrected 95% interval reaches, for a sample of `count`."""
-    return stdtrit(count - 1, 1 - ALPHA / (2 * comparisons))
+def _figures(
+    fits: Fits, subject: int, thresholds: Thresholds, weights: np.ndarray, factors: np.ndarray
+) -> dict[str, np.ndarray]:
+    """The FIGURES [B] but strength, for each row of the walks' weights [B, N] and the attributes' factors [B, K]."""
+    effects, sizes = fits.effect, np.abs(fits.effect)
+    e = weights @ effects * factors
+    own = sizes[:, subject] * factors[:, [subject]]
+    along = (np.sign(effects[:, subject]) == np.sign(effects[:, subject].mean())) & (
+        fits.r2[:, subject] >= thresholds.r2
+    )
+    cosines = ratio((unit(e) * factors) @ effects.T, np.sqrt(np.square(factors) @ np.square(effects).T))
+    larger = np.zeros(own.shape, np.int8)
+    for rival in np.argsort(-sizes, axis=1)[:, : RIVALS + 1].T:
+        larger += sizes[np.arange(len(sizes)), rival] * factors[:, rival] > own
+    return {
+        "trending": (weights * (along & (own >= thresholds.effect))).sum(1),
+        "attributes_moved": attributes_moved(e),
+        "consistency": (weights * cosines).sum(1),
+        "informativeness": (weights * ((larger < LARGEST) & (own > 0))).sum(1),
+    }
 
 
-def mean_interval(values: np.ndarray, comparisons: int) -> tuple[np.ndarray, np.ndarray]:
-    """Student's interval for the mean of values [N, K], Bonferroni-corrected.
+def figures(fits: Fits, subject: int, thresholds: Thresholds) -> dict[str, float]:
+    """The FIGURES as observed."""
+    count, attributes = fits.effect.shape
+    found = _figures(fits, subject, thresholds, np.ones((1, count)), np.ones((1, attributes)))
+    values = {name: float(each[0]) / (1 if name == "attributes_moved" else count) for name, each in found.items()}
+    return {"target_effect": float(fits.effect[:, subject].mean())} | values
 
-    A bootstrap would need far more resamples to reach into tails this thin.
+
+def _resampling_errors(
+    fits: Fits, subject: int, thresholds: Thresholds, population: Population, error: ScaleError
+) -> dict[str, float]:
+    """How far each figure's interval reaches, from seeded resamples of both the walks and the population.
+
+    Noise biases these figures, and shifts their resamples again. So the longer tail serves for both sides, with
+    that shift added.
     """
-    count, mean = len(values), values.mean(0)
-    if count < 2:
-        return np.full_like(mean, -np.inf), np.full_like(mean, np.inf)
-    half = critical(count, comparisons) * values.std(0, ddof=1) / np.sqrt(count)
-    return mean - half, mean + half
+    random, count = np.random.default_rng(0), len(fits.effect)
+    rows = np.sort(random.permutation(count)[:MOST_RESAMPLED])
+    fits, used = Fits(*(part[rows] for part in fits)), len(rows)
+    times = np.stack([np.bincount(row, minlength=used) for row in random.integers(used, size=(RESAMPLES, used))])
+    weights = (1 + (times - 1) * np.sqrt(used / count)) / used
+    # The error of σ scales all attributes alike.
+    unexplained = np.square(error.relative[subject]) - np.square(population.scale_error().relative[subject])
+    factors = population.scale_draws * np.exp(random.normal(0, np.sqrt(max(unexplained, 0)), (RESAMPLES, 1)))
+    observed = figures(fits, subject, thresholds)
+    # Resamples of a small sample vary too little, by the gap between Student's distribution and the normal.
+    freedom = min(count, population.count) - 1
+    small = critical(max(freedom, 1), 1) / ndtri(1 - ALPHA / 2) * np.sqrt(count / (count - 1))
+    errors = {}
+    for name, values in _figures(fits, subject, thresholds, weights, factors).items():
+        low, middle, high = np.quantile(values - observed[name], [ALPHA / 2, 0.5, 1 - ALPHA / 2])
+        errors[name] = float(small * max(-low, high) + abs(middle))
+    return errors
 
 
-def resampled_means(values: np.ndarray, resamples: int) -> Iterator[np.ndarray]:
-    """The means [n, C] of values [N, C], a few at a time: first as observed, then over seeded resamples of walks."""
-    count, random = len(values), np.random.default_rng(0)
-    yield values.mean(0, keepdims=True)
-    for _ in range(resamples // 50):
-        draws = [np.bincount(row, minlength=count) for row in random.integers(count, size=(50, count))]
-        yield np.stack(draws).astype(np.float64) @ values / count
+def _consistency_interval(effects: np.ndarray) -> tuple[float, float]:
+    """From each walk's cosine with the others, since with few walks its own part in the mean would flatter it."""
+    low, high = mean_interval((unit(effects) * unit(effects.sum(0) - effects)).sum(1, keepdims=True), 1)
+    return low[0], high[0]
 
 
-def _figures(means: np.ndarray, subject: int) -> np.ndarray:
-    """FIGURES [5, n], from the means [n, 2K + 2] of effects, unit effects, trending and being informative."""
-    e, units = np.split(means[:, :-2], 2, axis=1)
-    return np.stack([e[:, subject], means[:, -2], attributes_moved(e), (units * unit(e)).sum(1), means[:, -1]])
+def _share_interval(share: float, count: int) -> tuple[float, float]:
+    """Clopper and Pearson's, which still has a width when all the walks agree and so do all their resamples."""
+    hits = round(share * count)
+    low = betaincinv(hits, count - hits + 1, ALPHA / 2) if hits else 0
+    return low, betaincinv(hits + 1, count - hits, 1 - ALPHA / 2) if hits < count else 1
 
 
-def _estimate(values: np.ndarray, walks: int) -> dict[str, float]:
-    """From a figure as observed and then in each resample. Those of one walk are all alike, and bound nothing."""
-    bounded = walks > 1 and len(values) > 1
-    low, high = np.quantile(values[1:], [ALPHA / 2, 1 - ALPHA / 2]) if bounded else (-np.inf, np.inf)
-    return {"value": float(values[0]), "low": float(low), "high": float(high)}
+def _estimates(
+    fits: Fits, subject: int, chosen: bool, thresholds: Thresholds, population: Population, error: ScaleError
+) -> dict[str, dict[str, float]]:
+    """Each figure with its interval. A subject that was `chosen` as the largest of all gets a corrected one."""
+    (count, attributes), values = fits.effect.shape, figures(fits, subject, thresholds)
+    ends = dict.fromkeys(values, (-np.inf, np.inf))
+    if count > 1:
+        low, high = effect_interval(fits.effect[:, [subject]], error.of([subject]), attributes if chosen else 1)
+        ends["target_effect"] = low[0], high[0]
+        reaches = _resampling_errors(fits, subject, thresholds, population, error)
+        for name, bounds, narrowest in [
+            ("trending", (0, 1), _share_interval(values["trending"], count)),
+            ("attributes_moved", (min(1, values["attributes_moved"]), attributes), ()),
+            ("consistency", (-1, 1), _consistency_interval(fits.effect)),
+            ("informativeness", (0, 1), _share_interval(values["informativeness"], count)),
+        ]:
+            reached = np.clip([values[name] - reaches[name], values[name] + reaches[name], *narrowest], *bounds)
+            ends[name] = min(*reached, values[name]), max(*reached, values[name])
+    return {name: {"value": values[name], "low": float(low), "high": float(high)} for name, (low, high) in ends.items()}
+
+
+def lead_of(effects: np.ndarray) -> int | None:
+    """The attribute whose mean effect [K] is largest in size, if any moves."""
+    return int(np.abs(effects).argmax()) if effects.any() else None
 
 
 def summarise(
-    fits: Fits, target: int | None, population: Population, thresholds: Thresholds, resamples: int = RESAMPLES
+    fits: Fits, target: int | None, population: Population, error: ScaleError, thresholds: Thresholds
 ) -> dict[str, Any]:
     """The `lead`, `subject`, `summary` and `attributes` of a direction, as the bundle's index holds them."""
-    effects, size = fits.effect, np.abs(fits.effect)
-    count = effects.shape[1]
-    mean = effects.mean(0)
+    count, mean = fits.effect.shape[1], fits.effect.mean(0)
     trend = trends(fits, thresholds)
     rising, falling = (trend > 0).mean(0), (trend < 0).mean(0)
-
-    lead = int(np.abs(mean).argmax()) if mean.any() else None
+    lead = lead_of(mean)
     subject = lead if target is None else target
-    column = subject or 0  # With no subject every mean effect is 0, so any column gives the same zeros.
-    trending = (trend[:, column] == np.sign(mean[column])) & (mean[column] != 0)
-    informative = ((size > size[:, [column]]).sum(1) < LARGEST) & (size[:, column] > 0)
-    means = resampled_means(np.column_stack([effects, unit(effects), trending, informative]), resamples)
-    figures = np.hstack([_figures(block, column) for block in means])
-
-    low, high = mean_interval(effects, count)
+    low, high = effect_interval(fits.effect, error, count)
     side_effect = ((low > 0) | (high < 0)) & (np.abs(mean) >= thresholds.effect) & (np.arange(count) != subject)
     per_attribute = {
         "effect": mean,
@@ -112,7 +163,8 @@ def summarise(
         "lead": lead,
         "subject": subject,
         "summary": {
-            **{name: _estimate(values, len(effects)) for name, values in zip(FIGURES, figures, strict=True)},
+            # With no subject every mean effect is 0, so any column gives the same zeros.
+            **_estimates(fits, subject or 0, target is None, thresholds, population, error),
             "expected_moved": float(attributes_moved(population.correlations(subject))),
         },
         "attributes": {name: values.tolist() for name, values in per_attribute.items()},

@@ -32,6 +32,8 @@ class Found:
     training: dict[str, Any] | None = None
     target: str | None = None
     """The target where the author declares none."""
+    candidates: int = 1
+    """The number of vectors among which it was chosen for its effect on the target."""
 
 
 class Method(Section):
@@ -42,7 +44,7 @@ class Method(Section):
     space: str | None = Field(None, coerce_numbers_to_str=True)
     """`z`, `w`, `s` (style space) or a layer's name. Default: W where there is one."""
     target: Judged | None = None
-    """The attribute that the direction is meant to change."""
+    """The attribute that the direction is meant to change. Default: the one that has its name, if any."""
     layers: Numbers | None = None
     """The rows of W to edit. Default: all."""
     orthogonal_to: Annotated[list[Name], Listed] = Field(default_factory=list)
@@ -58,7 +60,7 @@ class Method(Section):
     companions: Annotated[list[Judged], Listed] = Field(default_factory=list)
     """Attributes that are expected to move with the target, such as cheekbones with a smile."""
     group: Name | None = None
-    """Directions of one group are repeats of a method. Entries that differ only in name and seed form one anyway."""
+    """Directions of one group and target are repeats of a method, as are entries that differ only in name and seed."""
 
     unsupervised: ClassVar[bool] = False
 

@@ -87,7 +87,7 @@ class Components(Method):
         best = int(np.abs(effects).argmax())
         among = f"chosen from {len(ranks)} and turned" if len(ranks) > 1 else "turned"
         origin = f"{origins[ranks[best]]}, {among} to raise {self.target} on the population sample."
-        return [Found(space, origin, vectors[ranks[best]] * (-1 if effects[best] < 0 else 1))]
+        return [Found(space, origin, vectors[ranks[best]] * (-1 if effects[best] < 0 else 1), candidates=len(ranks))]
 
     def _solve(self, study: Study, space: Space, count: int) -> np.ndarray:
         key = (self.method, study.population_key(space), self.source(space), count)

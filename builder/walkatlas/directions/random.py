@@ -14,9 +14,9 @@ STREAM = 1
 """Keeps these draws apart from any code's: a direction equal to a walked code would not be random to it."""
 
 
-def draw(space: Space, stream: int, seed: int) -> np.ndarray:
-    """A unit vector [1, D]."""
-    return unit(np.random.default_rng([stream, seed]).standard_normal((1, space.size)))
+def draw(space: Space, stream: int, seed: int, rows: int = 1) -> np.ndarray:
+    """A unit vector [rows, D]."""
+    return unit(np.random.default_rng([stream, seed]).standard_normal(rows * space.size)).reshape(rows, -1)
 
 
 class Random(Method):

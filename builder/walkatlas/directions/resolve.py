@@ -1,5 +1,6 @@
 """From the config's entries to directions that are ready to walk."""
 
+from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass
 from graphlib import CycleError, TopologicalSorter
@@ -24,6 +25,7 @@ class Direction:
     about: dict[str, Any]
     """The keys of its entry in the bundle's index that say what it is."""
     group: str | None = None
+    candidates: int = 1
 
 
 def dependency_order(entries: Sequence[Method]) -> list[int]:
@@ -75,7 +77,6 @@ def check_directions(study: Study, entries: Sequence[Method]) -> list[Space]:
 
 def find_directions(study: Study, entries: Sequence[Method], spaces: Sequence[Space]) -> list[Direction]:
     directions: dict[str, Direction] = {}
-    first_of = {entry.recipe(): entry.name for entry in reversed(entries)}
     for at in dependency_order(entries):
         entry = entries[at]
         with concerning(f'Direction "{entry.name}"'):
@@ -84,9 +85,24 @@ def find_directions(study: Study, entries: Sequence[Method], spaces: Sequence[Sp
             with concerning(f'Direction "{name}"'):
                 others = [directions[fold(other)] for other in entry.orthogonal_to]
                 directions[fold(name)] = _finish(study, entry, name, -1 if flip else 1, found, others)
-            # The components of one entry are different directions, not repeats.
-            directions[fold(name)].group = entry.group or (first_of[entry.recipe()] if len(results) == 1 else None)
+    _group(entries, directions)
     return [directions[fold(name)] for entry in entries for name in entry.names()]
+
+
+def _group(entries: Sequence[Method], directions: dict[str, Direction]) -> None:
+    """Names the repeats of each method. Directions with different aims or units are never repeats of each other."""
+    members: dict[tuple[str | None, str], dict[object, list[Direction]]] = defaultdict(lambda: defaultdict(list))
+    for entry in entries:
+        # The components of one entry are different directions, not repeats.
+        for name in entry.names() if entry.group or len(entry.names()) == 1 else ():
+            about = directions[fold(name)].about
+            aim = about["target"], about["training"] and about["training"]["attribute"], about["unit"]
+            members[entry.group, "" if entry.group else entry.recipe()][aim].append(directions[fold(name)])
+    for (declared, _), by_aim in members.items():
+        for repeats in by_aim.values():
+            first = repeats[0].name
+            for direction in repeats:
+                direction.group = f"{declared} ({first})" if declared and len(by_aim) > 1 else declared or first
 
 
 def _finish(study: Study, entry: Method, name: str, sign: int, found: Found, others: list[Direction]) -> Direction:
@@ -119,10 +135,10 @@ def _finish(study: Study, entry: Method, name: str, sign: int, found: Found, oth
         "unit": unit,
         "orthogonal_to": [{"name": o.name, "cosine": float(c)} for o, c in zip(others, cosines, strict=True)],
         "training": found.training,
-        "target": None if target is None else attributes.position(target),
+        "target": attributes.called(name) if target is None else attributes.position(target),
         "companions": [attributes.position(other) for other in entry.companions],
     }
-    return Direction(name, edit, entry.steps(study), about)
+    return Direction(name, edit, entry.steps(study), about, candidates=found.candidates)
 
 
 def _vector(direction: Direction) -> np.ndarray:

@@ -68,16 +68,18 @@ def straight(study: Study, space: Space, vector: np.ndarray, unit: str, centre: 
     """The edit along a unit vector [R, D]."""
     points = study.points(space)
     mean = points.mean(0, dtype=np.float64)
+    along = None
     if unit == "raw":
         # A unit is one code unit in each edited row, so that a vector means the same repeated over W+.
         stride = float(np.sqrt(np.count_nonzero(vector.any(1))))
     else:
         # einsum sums in one fixed order; a threaded product's last digit, and so the cache key, could vary.
         along = np.einsum("nrd,rd->nr", points, vector)
-        stride = float((along.mean(1) if len(vector) == 1 else along.sum(1)).std())
+        along = along.mean(1) if len(vector) == 1 else along.sum(1)
+        stride = float(along.std())
         if stride <= NOTHING * points.std(0).max():
             raise WalkatlasError(
                 'the population does not vary along it, so its σ is 0. Set unit = "raw" and an extent.'
             )
     anchor = {"neutral": mean, "origin": np.zeros_like(mean), "code": None}[centre]
-    return Straight(space, vector, stride, anchor)
+    return Straight(space, vector, stride, anchor, along)

@@ -27,6 +27,7 @@ def begin_bundle(output: Output, config: Config, study: Study) -> Bundle:
         starts,
         thresholds,
         study.cache.remember_record,
+        study.points(study.model.space()).mean(1),
     )
 
 

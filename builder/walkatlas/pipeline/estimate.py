@@ -10,6 +10,7 @@ from rich.filesize import decimal
 from walkatlas import create
 from walkatlas.analysis.bias import MOST_MOVED
 from walkatlas.config.sections import Config
+from walkatlas.directions.base import PathMethod
 from walkatlas.directions.components import Components
 from walkatlas.pipeline.walking import walk_measures
 from walkatlas.publish.records import TWINS
@@ -53,7 +54,12 @@ def estimate(study: Study, config: Config, spaces: list[Space], cost: tuple[floa
     walks, layout, panel = study.walks, study.layout, study.panel
     directions = len(config.direction_names)
     frames = walks.population + walks.count + create.extra_frames(study, config)
-    frames += config.baseline.directions * min(config.baseline.walks, walks.count) * walks.steps
+    ways = {(study.model.space().name, None, None, walks.centre, "sigma")} | {
+        (space.name, space.layers, entry.extent, entry.centre or walks.centre, entry.unit)
+        for entry, space in zip(config.directions, spaces, strict=True)
+        if not isinstance(entry, PathMethod)
+    }
+    frames += len(ways) * config.baseline.directions * min(config.baseline.walks, walks.count) * walks.steps
     for entry, space in zip(config.directions, spaces, strict=True):
         frames += len(entry.names()) * walks.count * (walks.steps - entry.shares_centre(study))
         frames += entry.trial_frames(study, space) if isinstance(entry, Components) else 0

@@ -10,7 +10,7 @@ from walkatlas.analysis.spread import travel
 from walkatlas.cache import Arrays
 from walkatlas.directions.resolve import Direction
 from walkatlas.directions.vectors import restrict
-from walkatlas.publish.arrays import Walked
+from walkatlas.publish.arrays import Baseline, Walked
 from walkatlas.render.chunks import Chunk
 from walkatlas.render.edits import Straight
 from walkatlas.render.measures import Measure, features, sprites
@@ -18,7 +18,7 @@ from walkatlas.study.panel import scores
 from walkatlas.study.study import Study
 
 TRAVELLED_CHUNKS = 8
-"""Stride and distance from the population are measured on the walks of this many chunks."""
+"""Stride and distance from the population are measured on the walks of up to this many chunks, evenly spread."""
 
 
 def walk_measures(study: Study) -> list[Measure]:
@@ -32,7 +32,7 @@ def chunks_of(study: Study, direction: Direction) -> list[Chunk]:
     return study.renderer.chunks(study.starts.codes, walk_measures(study), direction.edit, direction.t)
 
 
-def walk(study: Study, direction: Direction, add_sheet: Callable[[bytes], str]) -> Walked:
+def walk(study: Study, direction: Direction, baseline: Baseline | None, add_sheet: Callable[[bytes], str]) -> Walked:
     """`add_sheet` stores a sprite sheet as it arrives, and returns its path."""
     panel, chunks = study.panel, chunks_of(study, direction)
     pooled, pictures = features(study.model.tap).product, sprites(study.layout).product
@@ -55,7 +55,7 @@ def walk(study: Study, direction: Direction, add_sheet: Callable[[bytes], str]) 
     projection = study.cache.remember(("projection", [chunk.keys()[pooled] for chunk in chunks]), layout)
     kept = replace(study.layout, walks=min(study.layout.walks, len(study.starts.codes)))
     return Walked(
-        direction.about | _travel(study, direction, chunks[:TRAVELLED_CHUNKS]),
+        direction.about | _travel(study, direction, chunks[:: -(-len(chunks) // TRAVELLED_CHUNKS)]),
         direction.t,
         np.concatenate(scored),
         projection["positions"],
@@ -64,6 +64,9 @@ def walk(study: Study, direction: Direction, add_sheet: Callable[[bytes], str]) 
         kept.record(sheets) if sheets else None,
         _vector(direction),
         direction.group,
+        direction.edit.along if isinstance(direction.edit, Straight) else None,
+        baseline,
+        direction.candidates,
     )
 
 

@@ -2,7 +2,7 @@
 
 from walkatlas import create
 from walkatlas.config.sections import Config
-from walkatlas.pipeline.baseline import walk_baseline
+from walkatlas.pipeline.baseline import walk_baselines
 from walkatlas.pipeline.describe import begin_bundle
 from walkatlas.pipeline.photos import publish_photos
 from walkatlas.pipeline.prepare import prepare
@@ -20,12 +20,12 @@ def write_study(output: Output | None, study: Study, config: Config, spaces: lis
     if study.renderer.ranks > 1:
         for direction in directions:
             study.renderer.help(direction.name, chunks_of(study, direction))
-    baseline = walk_baseline(study, config.baseline)
+    baseline, yardsticks = walk_baselines(study, config.baseline, directions)
     if output is None:
         return ""
     bundle = begin_bundle(output, config, study)
-    for direction in directions:
-        bundle.add(walk(study, direction, lambda sheet: output.add("sprites", sheet, ".webp")))
+    for direction, yardstick in zip(directions, yardsticks, strict=True):
+        bundle.add(walk(study, direction, yardstick, lambda sheet: output.add("sprites", sheet, ".webp")))
     bundle.about |= create.publish(output, study, config, directions)
     bundle.about |= publish_photos(output, study, config.dimensions, directions)
     bundle.about["provenance"] = write_record(output, provenance(study, config))

@@ -39,6 +39,12 @@ class Walked:
     """For a straight direction, its space and its vector, flattened alike for all in that space."""
     group: str | None = None
     """Shared by repeats of one method."""
+    along: np.ndarray | None = None
+    """The population's coordinates [M] along it, where their standard deviation is the unit of t."""
+    baseline: "Baseline | None" = None
+    """Random directions that were walked as this one was."""
+    candidates: int = 1
+    """The number of vectors among which it was chosen for its effect on the target."""
 
 
 @dataclass

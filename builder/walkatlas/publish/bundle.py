@@ -5,11 +5,12 @@ from dataclasses import dataclass, field
 import numpy as np
 
 from walkatlas.analysis.bias import against_population, thirds
-from walkatlas.analysis.comparison import reach
+from walkatlas.analysis.chance import chance_threshold
+from walkatlas.analysis.comparison import matched_change
 from walkatlas.analysis.curves import shapes
 from walkatlas.analysis.fits import Fits, fit, ratio
 from walkatlas.analysis.population import Population
-from walkatlas.analysis.summaries import FIGURES, Thresholds, summarise
+from walkatlas.analysis.summaries import FIGURES, Thresholds, figures, lead_of, summarise
 from walkatlas.publish.arrays import Baseline, Starts, Walked
 from walkatlas.publish.findings import Remember, write_findings
 from walkatlas.publish.output import Output
@@ -29,29 +30,45 @@ class Bundle:
     starts: Starts
     thresholds: Thresholds = field(default_factory=Thresholds)
     remember: Remember = field(default=lambda _, compute: compute())
+    codes: np.ndarray | None = None
+    """The population's [M, D]."""
 
     def __post_init__(self) -> None:
-        self._population = Population(self.population)
+        self._population = Population(self.population, self.codes)
         self.kept: list[Kept] = []
 
     def add(self, walked: Walked) -> None:
         sd = self._population.sd
         fits = fit(walked.scores, walked.t, sd)
-        summary = summarise(fits, walked.about["target"], self._population, self.thresholds)
-        bias = against_population(fits.effect, summary["subject"], self._population)
+        error = self._population.scale_error(walked.along)
+        summary = summarise(fits, walked.about["target"], self._population, error, self.thresholds)
+        subject = summary["subject"]
+        bias = against_population(fits.effect, subject, self._population, error)
         summary["attributes"] |= {name: values.tolist() for name, values in bias.items()}
         summary["attributes"]["shape"] = shapes(walked.scores, walked.t, sd, self.thresholds.effect)
         findings, rules = write_findings(
-            self.output, walked, fits, summary, self.starts, self.thresholds, self.remember
+            self.output, walked, fits, error, summary, self.starts, self.thresholds, self.remember
         )
         attributes = summary.pop("attributes")
         names = {"detail": self._write_detail(walked, fits, attributes), "findings": findings}
         entry: Record = {"companions": []} | walked.about | summary | names | {"t": walked.t.tolist()}
-        travelled = reach(walked.scores, walked.distances, walked.t, sd)
-        effects = fits.effect.astype(np.float32)
-        self.kept.append(
-            Kept(entry, attributes, effects, travelled, walked.vector, walked.group, _sample(walked.pictures), rules)
-        )
+        entry["chance"] = self._against_chance(walked, summary["summary"]["target_effect"]["value"])
+        matched = None
+        if subject is not None:
+            aim = subject, entry["companions"], self.thresholds.change
+            matched = matched_change(walked.scores, walked.distances, walked.t, sd, *aim)
+        effects, sample = fits.effect.astype(np.float32), _sample(walked.pictures)
+        self.kept.append(Kept(entry, attributes, effects, error, matched, walked.vector, walked.group, sample, rules))
+
+    def _random_fits(self, baseline: Baseline) -> list[Fits]:
+        return [fit(scores, baseline.t, self._population.sd) for scores in baseline.scores]
+
+    def _against_chance(self, walked: Walked, strength: float) -> Record | None:
+        if walked.baseline is None:
+            return None
+        effects = np.array([each.effect.mean(0) for each in self._random_fits(walked.baseline)])
+        threshold = chance_threshold(effects, walked.about["target"], walked.candidates)
+        return None if threshold is None else {"threshold": threshold, "beaten": abs(strength) > threshold}
 
     def _write_detail(self, walked: Walked, fits: Fits, attributes: Record) -> str:
         scores = walked.scores.transpose(2, 0, 1)
@@ -74,17 +91,18 @@ class Bundle:
         return write_record(self.output, detail)
 
     def _chance(self, baseline: Baseline) -> Record:
-        fits = [fit(scores, baseline.t, self._population.sd) for scores in baseline.scores]
-        summaries = [summarise(each, None, self._population, self.thresholds, resamples=0) for each in fits]
-        effects = np.array([each["attributes"]["effect"] for each in summaries])
+        fits = self._random_fits(baseline)
+        effects = np.array([each.effect.mean(0) for each in fits])
+        leads = list(map(lead_of, effects))
+        summaries = [figures(each, lead or 0, self.thresholds) for each, lead in zip(fits, leads, strict=True)]
         return {
             "count": len(fits),
             "walks": baseline.scores.shape[1],
             "space": baseline.space,
             "effect": write_column(self.output, effects),
             "largest": np.abs(effects).max(0).tolist(),
-            "lead": [each["lead"] for each in summaries],
-            "summary": {name: [each["summary"][name]["value"] for each in summaries] for name in FIGURES},
+            "lead": leads,
+            "summary": {name: [each[name] for each in summaries] for name in FIGURES},
         }
 
     def write_index(self, baseline: Baseline | None = None) -> str:

@@ -7,6 +7,7 @@ from walkatlas.analysis.bias import across_walks, most_moved
 from walkatlas.analysis.curves import curve
 from walkatlas.analysis.explain import explain, mattering
 from walkatlas.analysis.fits import Fits
+from walkatlas.analysis.intervals import ScaleError
 from walkatlas.analysis.summaries import Thresholds, trends
 from walkatlas.publish.arrays import Starts, Walked
 from walkatlas.publish.output import Output
@@ -20,6 +21,7 @@ def write_findings(
     output: Output,
     walked: Walked,
     fits: Fits,
+    error: ScaleError,
     summary: Record,
     starts: Starts,
     thresholds: Thresholds,
@@ -35,7 +37,7 @@ def write_findings(
         curves = [{"attribute": at, "shape": shapes[at]} | curve(walked.scores[..., at], walked.t) for at in drawn]
         return explain(starts.scores, fits.effect, trend, explained) | {"curves": curves}
 
-    arrays = across_walks(fits.effect[:, moved], starts.scores, starts.classes)
+    arrays = across_walks(fits.effect[:, moved], starts.scores, starts.classes, error.of(moved))
     columns = {name: write_column(output, array) for name, array in arrays.items()}
     inputs = ("findings", starts.scores, walked.scores, walked.t, fits.effect, trend, explained, shapes)
     record: Record = remember(inputs, slow) | {"moved": moved.tolist(), "columns": columns}

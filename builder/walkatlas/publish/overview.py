@@ -6,7 +6,8 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from walkatlas.analysis.comparison import RESISTS, Reach, cosines, match, paired_differences, responses
+from walkatlas.analysis.comparison import RESISTS, cosines, paired_difference, responses
+from walkatlas.analysis.intervals import ScaleError
 from walkatlas.analysis.summaries import Thresholds, unit
 from walkatlas.publish.output import Output
 from walkatlas.publish.records import Record, write_column, write_record
@@ -23,7 +24,8 @@ class Kept:
     attributes: Record
     effects: np.ndarray
     """[N, K]"""
-    reach: Reach
+    error: ScaleError
+    matched: Record | None
     vector: tuple[str, np.ndarray] | None
     group: str | None
     sample: Record | None
@@ -74,17 +76,22 @@ def write_overview(
 
 def _differences(own: Kept, kept: Sequence[Kept]) -> np.ndarray:
     """NaN where the units of t differ: an effect per σ less one per code unit means nothing."""
-    found = paired_differences(own.effects, [each.effects for each in kept])
+    found = np.stack([paired_difference(own.effects, each.effects, (own.error, each.error)) for each in kept])
     found[[each.entry["unit"] != own.entry["unit"] for each in kept]] = np.nan
     return found
 
 
 def _matched(kept: Sequence[Kept], thresholds: Thresholds) -> list[Record]:
-    by_subject: dict[int, dict[int, Reach]] = defaultdict(dict)
+    by_subject: dict[int, Record] = {}
     for at, each in enumerate(kept):
-        if each.entry["subject"] is not None:
-            by_subject[each.entry["subject"]][at] = each.reach
-    return [found for subject, reaches in by_subject.items() if (found := match(reaches, subject, thresholds.effect))]
+        if (subject := each.entry["subject"]) is not None:
+            empty = {"attribute": subject, "change": thresholds.change, "directions": [], "too_weak": []}
+            group = by_subject.setdefault(subject, empty)
+            if each.matched is None:
+                group["too_weak"].append(at)
+            else:
+                group["directions"].append({"direction": at} | each.matched)
+    return list(by_subject.values())
 
 
 def _groups(kept: Sequence[Kept], effects: np.ndarray) -> list[Record]:

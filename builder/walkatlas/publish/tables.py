@@ -23,6 +23,7 @@ INTERVALS = [f"{figure}_{end}" for figure in FIGURES for end in ("low", "high")]
 SUMMARY = [
     *["direction", "target", "target_effect", "lead", "attributes_moved", "consistency", "informativeness"],
     *["trending", "expected_moved", "method", "space", "centre", "unit", "stride", *INTERVALS, *HELD_OUT],
+    *["chance_threshold", "beats_chance"],
 ]
 
 
@@ -63,6 +64,8 @@ def _summary(site: "Site") -> Rows:
         row = entry | {key: _name(site, entry[key]) for key in ("target", "lead")}
         row |= {"direction": entry["name"], "expected_moved": entry["summary"]["expected_moved"]}
         row |= {figure: (entry["training"] or {}).get(figure) for figure in HELD_OUT}
+        chance = entry.get("chance") or {}
+        row |= {"chance_threshold": chance.get("threshold"), "beats_chance": chance.get("beaten")}
         for figure in FIGURES:
             estimate = entry["summary"][figure]
             row |= {figure: estimate["value"], f"{figure}_low": estimate["low"], f"{figure}_high": estimate["high"]}
@@ -143,8 +146,13 @@ def _matched(site: "Site") -> Rows:
         for row in group["directions"]:
             start = site.attributes[group["attribute"]], site.directions[row["direction"]], row["t"]
             yield *start, "side effects", None, row["side"]
+            for name in ("dependency_mean", "dependency_max"):
+                if name in row:
+                    yield *start, name, None, row[name]
             yield from ((*start, "distance", *pair) for pair in zip(distances, row["distances"], strict=True))
             yield from ((*start, "change", *pair) for pair in zip(site.attributes, row["changes"], strict=True))
+        for at in group["too_weak"]:
+            yield site.attributes[group["attribute"]], site.directions[at], None, "not reached", None, None
 
 
 @table("group", "repeats", "attribute", "effect", "sd")

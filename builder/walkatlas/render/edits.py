@@ -42,6 +42,8 @@ class Straight(Edit):
     stride: float
     anchor: np.ndarray | None
     """The point [R, D] whose coordinate along the vector each centre takes, or None to centre on the code."""
+    along: np.ndarray | None = None
+    """The population's coordinates [M] along the vector, where the stride is their standard deviation."""
 
     @property
     def keeps_code(self) -> bool:

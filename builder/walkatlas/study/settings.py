@@ -61,9 +61,9 @@ class PictureSettings(Section):
 
 class BaselineSettings(Section):
     directions: int = Field(20, ge=0, le=1000)
-    """Random directions that show what chance looks like. They keep no pictures."""
+    """Random directions that show what chance looks like, in each space and range of layers that is walked."""
     walks: int = Field(12, ge=1, le=MOST_WALKS)
-    """How many of the first codes each of them walks."""
+    """How many of the codes each of them walks."""
 
 
 class ThresholdSettings(Section):
@@ -71,3 +71,5 @@ class ThresholdSettings(Section):
     """The least R² at which a walk trends in an attribute."""
     effect: float = Field(0.25, gt=0)
     """The least size of effect at which a walk trends, and of a side effect."""
+    change: float = Field(1.0, gt=0)
+    """Directions are compared where they have changed their subject by this many standard deviations."""

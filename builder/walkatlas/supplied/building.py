@@ -10,6 +10,7 @@ from numpy.typing import ArrayLike
 from PIL import Image
 
 from walkatlas.analysis.projection import project
+from walkatlas.attributes import Attributes
 from walkatlas.errors import WalkatlasError, file_errors
 from walkatlas.publish.arrays import Starts, Walked
 from walkatlas.publish.bundle import Bundle
@@ -49,6 +50,7 @@ def _walked(output: Output, name: str, walks: Walks, attributes: list[str], pict
     features = walks.features
     if features is None:
         features = walks.scores if walks.frames is None else _resized(walks.frames, POOLED)
+    named = Attributes([("", "judge", attributes)]).called(name)
     about: Record = {
         "name": name,
         "method": walks.method,
@@ -56,7 +58,7 @@ def _walked(output: Output, name: str, walks: Walks, attributes: list[str], pict
         "unsupervised": walks.target is None,
         "space": walks.space,
         "unit": walks.unit,
-        "target": None if walks.target is None else attributes.index(walks.target),
+        "target": named if walks.target is None else attributes.index(walks.target),
         "orthogonal_to": [],
     } | dict.fromkeys(["layers", "centre", "training", "stride", "outside"])
     positions, method = project(np.reshape(features, (len(features), -1)).astype(np.float32))

@@ -75,6 +75,9 @@ const DIRECTION = fields({
     ...alike(ESTIMATE, "target_effect", "trending", "attributes_moved", "consistency", "informativeness"),
     expected_moved: number,
   }),
+  /** The strength that one in twenty random directions would pass, if they were walked and judged as this one is. */
+  chance: optional(nullable(fields({ threshold: number, beaten: boolean }))),
+  companions: list(ATTRIBUTE),
   ...alike(recordName, "detail", "findings"),
 });
 
@@ -143,7 +146,7 @@ export const CONDITION = fields({ attribute: ATTRIBUTE, above: boolean, threshol
 /** What one direction does to each attribute. */
 const EFFECTS = fields({
   ...alike(list(finite, "K"), "effect", "r2", "rising", "falling", "salient"),
-  ...alike(list(number, "K"), "low", "high", "expected", "added", "added_low", "added_high"),
+  ...alike(list(number, "K"), "low", "high", "correlation", "expected", "added", "added_low", "added_high"),
   side_effect: list(boolean, "K"),
   shape: list(SHAPE, "K"),
 });

@@ -29,7 +29,7 @@ export function figures(study: Study, direction: Direction): HTMLElement[] {
         ),
         el(
           "span.interval",
-          { title: "95% interval over walks" },
+          { title: "95% interval" },
           ` ${interval(summary[key].low, summary[key].high, write)}`,
         ),
       ),

@@ -1,6 +1,6 @@
 import type { Direction, Effects } from "../data/bundle";
 import { isZeroShot, type Study } from "../data/study";
-import { attributeName, percent, signed, stepName } from "../ui/words";
+import { attributeName, fixed, percent, signed, stepName } from "../ui/words";
 
 // One code in a hundred is outside by definition, so only a share well above that is worth a note.
 const MANY_OUTSIDE = 0.1;
@@ -18,6 +18,8 @@ export function notes(study: Study, direction: Direction, attributes: Effects, f
       `Its target is ${attributeName(study, target)}, but ${attributeName(study, lead)} moves most (${signed(attributes.effect[lead])}).`,
     training?.chance &&
       "On held-out photos it does no better than chance, so these walks say nothing of the table.",
+    direction.chance?.beaten === false &&
+      `It does not beat chance, which takes a strength of ${fixed(direction.chance.threshold)}.`,
     training?.circular && "Trained on the scorer that judges it here, which flatters it.",
     direction.unit === "raw" &&
       "Its effects are per unit of its own, not per σ, so their sizes do not compare with other directions’.",

@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 
 from walkatlas.analysis.fits import standardised
-from walkatlas.analysis.summaries import mean_interval
+from walkatlas.analysis.intervals import mean_interval
 
 LEAST_WALKS = 40
 HELD_OUT = 0.4

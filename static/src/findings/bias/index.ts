@@ -27,8 +27,8 @@ export async function mountBias(host: HTMLElement, tools: HTMLElement, site: Con
     ),
     prose(
       `A side effect is a mean effect of at least ${study.thresholds.effect} on an attribute other than the subject, whose corrected interval excludes zero.`,
-      all.length > 0 &&
-        " The tick on each bar is what the population’s correlation with the subject predicts: a bar that ends at its tick was learned by the generator, and the rest is added by the direction.",
+      all.some(({ direction, attribute }) => !Number.isNaN(figures.expected(direction, attribute))) &&
+        " The tick on a bar is what the population predicts from the subject’s change: a bar that ends at its tick was learned by the generator, and the rest is added by the direction.",
     ),
     el(
       "div",

@@ -70,7 +70,7 @@ export function sideEffectCharts({ study, store }: Context, all: SideEffects, fi
       ticks: [expected(d, k)],
       handle: {
         ...choice(store, { direction: d, held: k }),
-        title: `${attributeName(study, k)} ${signed(effect(d, k))} (${interval(low(d, k), high(d, k))}); the population predicts ${signed(expected(d, k))}`,
+        title: `${attributeName(study, k)} ${signed(effect(d, k))} (${interval(low(d, k), high(d, k))})${Number.isNaN(expected(d, k)) ? "" : `; the population predicts ${signed(expected(d, k))}`}`,
         "data-attribute": study.names[k],
         "data-declared": declared,
       },

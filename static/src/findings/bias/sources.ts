@@ -14,20 +14,34 @@ import { directionMention, mention } from "../words";
 /** With fewer side effects than this, the next largest effects make up the number. */
 const LEAST_ROWS = 4;
 
+const UNKNOWN =
+  "What the direction adds cannot be told: that takes a population of codes that surely predict the subject.";
+
 /** Whether the held attribute's change is inherited from the population, in a sentence. */
 export async function verdict(study: Study, { direction: d, held: k }: State): Promise<Child[]> {
   const direction = study.directions[d];
   if (k === null || direction.subject === null || k === direction.subject) return [];
-  const { effect, expected, added, added_low, added_high } = (await loadDetail(study, direction)).attributes;
-  const bounds = interval(added_low[k], added_high[k]);
-  return [
+  const { effect, correlation, expected, added, added_low, added_high } = (await loadDetail(study, direction))
+    .attributes;
+  const subject = attributeName(study, direction.subject);
+  const opening = [
     directionMention(study, d),
     " moves ",
     mention(study, k, effect[k]),
-    ` by ${signed(effect[k])}. Its correlation with ${attributeName(study, direction.subject)} in the population predicts ${signed(expected[k])}, `,
+    ` by ${signed(effect[k])}. `,
+  ];
+  if (Number.isNaN(added[k]))
+    return [
+      ...opening,
+      `It correlates ${signed(correlation[k])} with ${subject} in the population. ${UNKNOWN}`,
+    ];
+  const bounds = interval(added_low[k], added_high[k]);
+  return [
+    ...opening,
+    `The way it goes with ${subject} in the population predicts ${signed(expected[k])}, `,
     added_low[k] > 0 || added_high[k] < 0
       ? `and the direction adds ${signed(added[k])} (${bounds}).`
-      : `and the direction adds nothing for sure (${bounds}).`,
+      : `and there is no sure sign that the direction adds to that (${bounds}).`,
   ];
 }
 
@@ -35,11 +49,22 @@ export async function verdict(study: Study, { direction: d, held: k }: State): P
 export async function addedChart({ study, store }: Context, d: number): Promise<Child[]> {
   const direction = study.directions[d];
   if (direction.subject === null) return [prose("This direction moves none of the attributes.")];
-  const { effect, side_effect, expected, added, added_low, added_high } = (await loadDetail(study, direction))
-    .attributes;
+  const { effect, side_effect, correlation, expected, added, added_low, added_high } = (
+    await loadDetail(study, direction)
+  ).attributes;
   const others = bySize(effect.keys(), (k) => effect[k])
     .filter((k) => k !== direction.subject)
     .filter((k, i) => side_effect[k] || i < LEAST_ROWS);
+  if (added.some(Number.isNaN)) {
+    const correlations = others.map((k) => ({
+      label: attributeName(study, k),
+      figures: [signed(effect[k])],
+      value: correlation[k],
+      handle: choice(store, { held: k }),
+    }));
+    const title = `correlation with ${attributeName(study, direction.subject)}`;
+    return [prose(UNKNOWN), barChart(correlations, title, { head: ["effect"], domain: [-1, 1] })];
+  }
   const bars = others.map((k) => ({
     label: attributeName(study, k),
     figures: [signed(effect[k]), signed(expected[k])],

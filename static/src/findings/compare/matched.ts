@@ -59,10 +59,19 @@ function charts(study: Study, matched: Matched, shown: number[]): HTMLElement[] 
   ];
 }
 
+/** Says which attributes are left out of these directions' side effects, if any are. */
+function uncounted(study: Study, rows: Row[]): string {
+  const clauses = rows.flatMap(({ direction }) => {
+    const { name, companions } = study.directions[direction];
+    return companions.length ? `${inWords(companions.map((k) => attributeName(study, k)))} for ${name}` : [];
+  });
+  return clauses.length ? `Expected, and so not counted: ${clauses.join("; ")}. ` : "";
+}
+
 function rows({ study }: Context, { sides }: Sides, matched: Matched): HTMLElement {
-  const largest = ({ changes }: Row) =>
+  const largest = ({ changes, direction }: Row) =>
     bySize(changes.keys(), (k) => changes[k])
-      .filter((k) => k !== matched.attribute)
+      .filter((k) => k !== matched.attribute && !study.directions[direction].companions.includes(k))
       .slice(0, NAMED)
       .map((k) =>
         el(
@@ -110,19 +119,16 @@ export function costs(study: Study, all: Matched[], directions: number[]): strin
   for (const { attribute, change, directions: rows } of all) {
     const [left, right] = directions.map((d) => rows.find(({ direction }) => direction === d));
     if (!left || !right) continue;
-    return `To raise ${attributeName(study, attribute)} by ${fixed(change)} s.d., the left changes the other attributes by ${fixed(left.side)} s.d. and the right by ${fixed(right.side)}. `;
+    return `To raise ${attributeName(study, attribute)} by ${fixed(change)} s.d., the left changes the other attributes by ${fixed(left.side)} s.d. and the right by ${fixed(right.side)}. ${uncounted(study, [left, right])}`;
   }
   return null;
 }
 
 /** Directions that share a subject, compared where each has changed it by the same amount. */
-export function matchedSection(context: Context, sides: Sides, all: Matched[]): HTMLElement {
+export function matchedSection(context: Context, sides: Sides, subjects: Matched[]): HTMLElement {
   const { study, store, signal } = context;
-  if (!all.length)
-    return section(
-      TITLE,
-      prose("No two directions move the same subject far enough to be compared this way."),
-    );
+  const all = subjects.filter(({ directions, too_weak }) => directions.length + too_weak.length > 1);
+  if (!all.length) return section(TITLE, prose("No two directions have the same subject."));
   const current = () =>
     all.find(({ attribute }) => attribute === sides.pair.get().target) ??
     all.find(({ directions }) => directions.some(({ direction }) => direction === sides.directions()[0])) ??
@@ -137,10 +143,14 @@ export function matchedSection(context: Context, sides: Sides, all: Matched[]): 
   function render(): Child[] {
     const matched = current();
     const weak = matched.too_weak.map((d) => directionName(study, d));
+    const amount = `${attributeName(study, matched.attribute)} by ${fixed(matched.change)} s.d.`;
+    if (!matched.directions.length)
+      return [prose(`None of ${inWords(weak)} raises ${amount} within its walks.`)];
     return [
       prose(
-        `Methods take strides of different length, so each is followed until it has raised ${attributeName(study, matched.attribute)} by ${fixed(matched.change)} s.d., marked by a dot. Side effects are the length of the change in all other attributes. Lower is better on every plot.`,
-        weak.length > 0 && ` Too weak to compare: ${inWords(weak)}.`,
+        `Methods take strides of different length, so each is followed until it has raised ${amount}, marked by a dot. Side effects are the length of the change in all other attributes. Lower is better on every plot. `,
+        uncounted(study, matched.directions),
+        weak.length > 0 && `Too weak to get that far: ${inWords(weak)}.`,
       ),
       el("div.multiples", {}, ...charts(study, matched, sides.directions())),
       el("div.wide.listing", {}, rows(context, sides, matched)),

@@ -2,11 +2,11 @@ import type { Direction } from "../../data/bundle";
 import type { Study } from "../../data/study";
 import { el } from "../../ui/dom";
 import type { Figure } from "../../ui/figures";
-import { interval } from "../../ui/words";
+import { fixed, interval } from "../../ui/words";
 import { type Domain, domainOf, stretch } from "../charts/bars";
 import type { Baseline } from "../records";
 
-/** The cells of one figure's column. Each draws its size, over the range of the random directions. */
+/** The cells of one figure's column. Each draws its size over that of chance, or the range of the random directions. */
 export function figureColumn(
   study: Study,
   baseline: Baseline | null,
@@ -18,15 +18,20 @@ export function figureColumn(
   const chance = compares("sigma") ? (baseline?.summary[key] ?? []).map(Math.abs) : [];
   const ends = study.directions
     .filter((direction) => compares(direction.unit))
-    .flatMap(({ summary }) => [summary[key].low, summary[key].high].map(Math.abs));
-  const domain: Domain = domainOf([...chance, ...ends]);
+    .flatMap(({ summary, chance }) => [
+      summary[key].low,
+      summary[key].high,
+      key === "target_effect" ? (chance?.threshold ?? 0) : 0,
+    ]);
+  const domain: Domain = domainOf([...chance, ...ends.map(Math.abs)]);
   const range: Domain = [Math.min(...chance), Math.max(...chance)];
   const band = () => chance.length > 0 && stretch("chance", domain, ...range);
   return {
-    direction({ summary, subject }: Direction) {
+    direction({ summary, subject, chance: test }: Direction) {
       if (subject === null) return el("td.estimate", {}, "–");
       const { value, low, high } = summary[key];
       const sign = value < 0 ? -1 : 1;
+      const tested = key === "target_effect" && test;
       return el(
         "td.estimate",
         {},
@@ -34,11 +39,17 @@ export function figureColumn(
         el(
           "span.track",
           {},
-          band(),
+          key === "target_effect" ? test && stretch("chance", domain, 0, test.threshold) : band(),
           stretch("whisker", domain, sign * low, sign * high),
           stretch("dot", domain, sign * value),
         ),
         el("small", {}, interval(low, high, write)),
+        tested &&
+          el(
+            "small.verdict-of-chance",
+            { title: `One random direction in twenty would pass ${fixed(tested.threshold)}.` },
+            tested.beaten ? "beats chance" : "within chance",
+          ),
       );
     },
     chance: () =>

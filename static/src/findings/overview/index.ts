@@ -3,9 +3,9 @@ import { bySize } from "../../numbers";
 import type { Context } from "../../state/context";
 import { type Child, el } from "../../ui/dom";
 import { firstFew } from "../../ui/text";
-import { attributeName, counted, effectUnit, fixed, signed, whole } from "../../ui/words";
+import { attributeName, counted, effectUnit, signed, whole } from "../../ui/words";
 import { headline, prose } from "../layout";
-import { loadAcross, loadOverview, type Overview } from "../records";
+import { loadAcross, loadOverview } from "../records";
 import { directionMention, mention } from "../words";
 import { browsedEffects } from "./effects";
 import { likeness } from "./likeness";
@@ -13,14 +13,12 @@ import { type Scale, scalesOf } from "./scales";
 
 const NAMED = 12;
 
-function strongest(study: Study, overview: Overview, { unit, directions }: Scale): Child[] {
-  const baseline = unit === "sigma" && overview.baseline;
+function strongest(study: Study, { directions }: Scale): Child[] {
   const among = directions.length < study.directions.length ? " measured in σ" : "";
   const strength = (d: number) => study.directions[d].summary.target_effect.value;
   const [best] = bySize(directions, strength);
   const { subject } = study.directions[best];
   if (subject === null) return [`No direction${among} moves any attribute.`];
-  const luckiest = baseline ? Math.max(...baseline.summary.target_effect.map(Math.abs)) : null;
   return [
     directionMention(study, best),
     directions.length > 1
@@ -28,8 +26,20 @@ function strongest(study: Study, overview: Overview, { unit, directions }: Scale
       : " moves ",
     mention(study, subject, strength(best)),
     ` by ${signed(strength(best))} ${effectUnit(study.directions[best])}.`,
-    baseline && ` The best of ${whole(baseline.count)} random ones manages ${fixed(luckiest)}.`,
   ];
+}
+
+function againstChance({ directions }: Study): Child[] {
+  const tested = directions.filter(({ chance }) => chance);
+  const within = tested.filter(({ chance }) => !chance?.beaten).map(({ name }) => name);
+  if (!tested.length) return [];
+  if (!within.length)
+    return [
+      tested.length > 1
+        ? ` All ${whole(tested.length)} that were tested beat chance.`
+        : ` ${tested[0].name} beats chance.`,
+    ];
+  return [" No stronger than chance: ", ...firstFew(within, NAMED, (name) => el("b", {}, name), String), "."];
 }
 
 function unreached(study: Study, attributes: number[]): Child[] {
@@ -53,7 +63,7 @@ export async function mountOverview(host: HTMLElement, _tools: HTMLElement, cont
   const article = el(
     "article",
     {},
-    headline(...strongest(study, overview, scales[0])),
+    headline(...strongest(study, scales[0]), ...againstChance(study)),
     prose(el("span.unreached", {}, ...unreached(study, overview.unreached))),
     browsedEffects(context, { overview, cells, scales }),
     study.directions.length > 1 && el("div.abreast", {}, ...likeness(context, cells)),

@@ -151,7 +151,8 @@ export function effectsTable(context: Context, contents: Contents) {
     "span.legend",
     {},
     "Colour is mean effect; area is mean R². ",
-    baseline && "Grey bands are the range of chance. ",
+    baseline &&
+      "Under Strength, the grey band ends where one random direction in twenty would pass it. Elsewhere it is the random directions’ range. ",
   );
   return {
     element: el(
