@@ -5,6 +5,7 @@ returns MIXING @ code, so a step of t along a unit direction a changes the score
 """
 
 import os
+import traceback
 from pathlib import Path
 
 import torch
@@ -18,8 +19,11 @@ OFFSET = torch.tensor([1.0, -1.0, 0.5, 0, 0, 0])
 
 
 def count(what, frames):
-    """Lets a test see how much was computed."""
+    """Lets a test see how much was computed. The frames of spot checks are counted apart."""
     if log := os.environ.get("ANALYTIC_LOG"):
+        callers = (frame.f_globals.get("__name__") for frame, _ in traceback.walk_stack(None))
+        if "walkatlas.study.spot_check" in callers:
+            what = f"checked-{what}"
         with Path(log).open("a") as file:
             file.write(f"{what} {frames}\n")
 

@@ -3,6 +3,7 @@
 import os
 from collections.abc import Mapping
 from contextlib import ExitStack
+from functools import partial
 from pathlib import Path
 from typing import Any
 
@@ -40,6 +41,8 @@ def build(
     from walkatlas.publish.output import Output, check_output
     from walkatlas.publish.pages import publish
     from walkatlas.publish.sizes import size_report
+    from walkatlas.render.spaces import Space
+    from walkatlas.study.study import Study
 
     folder, configs = read_configs(dir)
     site = folder / DEFAULT_FOLDER if out is None else Path(out)
@@ -64,11 +67,12 @@ def build(
                     allowance.count(key, study, config, spaces)
         if dry_run:
             return site
-        indexes = {}
-        for key, config in configs.items():
-            with loader.open(config) as (study, spaces):
-                allowance.count(key, study, config, spaces)
-                indexes[key] = write_study(output, study, config, spaces)
+
+        def write(key: str, study: Study, spaces: list[Space]) -> str:
+            allowance.count(key, study, configs[key], spaces)
+            return write_study(output, study, configs[key], spaces)
+
+        indexes = {key: loader.run(config, partial(write, key)) for key, config in configs.items()}
         if output:
             publish(output, contents.write(output, indexes))
             reporter.say(size_report(site, output.files))

@@ -5,7 +5,7 @@ import hashlib
 import io
 import os
 import zipfile
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from pathlib import Path
 from typing import Any
 
@@ -52,6 +52,8 @@ class Cache:
         self.folder = Path(folder or os.environ.get("WALKATLAS_CACHE") or user_cache_path("walkatlas")).expanduser()
         self.downloads = self.folder / "downloads"
         self.arrays = self.folder / "arrays"
+        self.fetched: dict[tuple[str, str | None], tuple[Path, str]] = {}
+        """The file and hash that each address and checksum have given. A build asks once, and keeps to the answer."""
 
     def path(self, key: str) -> Path:
         return self.arrays / key[:2] / f"{key}.npz"
@@ -65,11 +67,17 @@ class Cache:
                 }
         except Exception:
             return None
-        # Pruning goes by the time of last use.
-        with contextlib.suppress(OSError):
-            os.utime(self.path(key))
+        self._touch(key)
         # The checksums cover the arrays but not the list of them.
         return arrays if str(arrays.pop("key", None)) == digest(key, sorted(arrays)) else None
+
+    def mark_used(self, parts: object) -> None:
+        self._touch(digest(parts))
+
+    def _touch(self, key: str) -> None:
+        """Pruning goes by the time of last use."""
+        with contextlib.suppress(OSError):
+            os.utime(self.path(key))
 
     def put(self, key: str, arrays: Arrays) -> None:
         with replacing(self.path(key)) as temporary, temporary.open("wb") as file:
@@ -93,5 +101,22 @@ class Cache:
 
     def remember_record(self, parts: object, compute: Callable[[], dict[str, Any]]) -> dict[str, Any]:
         """As `remember`, for plain values."""
-        packed = self.remember(parts, lambda: {"record": np.frombuffer(msgpack.packb(compute()), np.uint8)})
-        return msgpack.unpackb(packed["record"].data)
+        return _unpacked(self.remember(parts, lambda: _packed(compute())))
+
+    @contextlib.contextmanager
+    def editing(self, parts: object) -> Iterator[dict[str, Any]]:
+        """A record, empty at first, that one process at a time may read and change."""
+        key = digest(parts)
+        with self.lock(key):
+            stored = self.get(key) or _packed({})
+            yield (record := _unpacked(stored))
+            if record != _unpacked(stored):
+                self.put(key, _packed(record))
+
+
+def _packed(record: dict[str, Any]) -> Arrays:
+    return {"record": np.frombuffer(msgpack.packb(record), np.uint8)}
+
+
+def _unpacked(arrays: Arrays) -> dict[str, Any]:
+    return msgpack.unpackb(arrays["record"].data)

@@ -5,10 +5,9 @@ import importlib
 import importlib.util
 import re
 import sys
-import sysconfig
 import traceback
 from collections.abc import Callable, Iterator
-from contextlib import chdir, contextmanager
+from contextlib import chdir, contextmanager, nullcontext
 from pathlib import Path
 from types import ModuleType
 from typing import Annotated, Any, NamedTuple, Self
@@ -18,9 +17,10 @@ from pydantic import PlainValidator, ValidationInfo
 from torch import nn
 
 from walkatlas.errors import WalkatlasError, suggest
+from walkatlas.locations import file_of, is_installed
+from walkatlas.reads import Reads
 from walkatlas.schema import existing, reading
-
-LIBRARIES = (*(sysconfig.get_path(name) for name in ("stdlib", "purelib", "platlib")), str(Path(__file__).parent))
+from walkatlas.values import contents
 
 
 class Reference(NamedTuple):
@@ -63,9 +63,17 @@ def blaming(what: str) -> Iterator[None]:
     except (WalkatlasError, torch.OutOfMemoryError):
         raise
     except (Exception, SystemExit) as error:  # A research script may parse arguments as it is imported.
-        frames = [f for f in traceback.extract_tb(error.__traceback__) if not f.filename.startswith((*LIBRARIES, "<"))]
+        stack = traceback.extract_tb(error.__traceback__)
+        frames = [f for f in stack if not (is_installed(f.filename) or f.filename.startswith("<"))]
         where = f" at line {frames[-1].lineno} of {frames[-1].filename}" if frames else ""
         raise WalkatlasError(f"{what} raised {type(error).__name__}{where}: {error}") from error
+
+
+@contextmanager
+def running(what: str) -> Iterator[None]:
+    """As `blaming`, for code that makes or runs a network, so that the files it reads count towards its key."""
+    with Reads.current.watching() if Reads.current else nullcontext(), blaming(what):
+        yield
 
 
 def _copied(module: nn.Module, name: str, args: dict[str, Any]) -> nn.Module:
@@ -89,11 +97,16 @@ class UserCode:
         self._loaded: dict[Path, ModuleType] = {}
         self._folders: list[str] = []
         self._before = set(sys.modules)
+        self.folder = Path()
+        """The study's, once any of its networks has been made."""
+        self.reads = Reads()
+        self._outer, Reads.current = Reads.current, self.reads
         # The study's folder is the user's, and may be read-only.
         self._bytecode, sys.dont_write_bytecode = sys.dont_write_bytecode, True
         return self
 
     def __exit__(self, *_: object) -> None:
+        Reads.current = self._outer
         for name in self._own_modules():
             del sys.modules[name]
         for folder in self._folders:
@@ -116,33 +129,31 @@ class UserCode:
 
     def network(self, reference: Reference, args: dict[str, Any]) -> nn.Module:
         """Calls a factory. Whatever it leaves at random is the same in every build."""
-        factory = self.function(reference)
+        self.folder = reference.folder
+        with self.reads.watching():
+            factory = self.function(reference)
         if isinstance(factory, nn.Module):
             return _copied(factory, reference.text, args)
-        with blaming(reference.text), chdir(reference.folder), torch.random.fork_rng(devices=[]):
+        with running(reference.text), chdir(reference.folder), torch.random.fork_rng(devices=[]):
             torch.default_generator.manual_seed(0)
             module = factory(**args)
         if not isinstance(module, nn.Module):
             raise WalkatlasError(f"{reference.text} returned {type(module).__name__}. It must return a torch module.")
         return module
 
-    def sources(self, reference: Reference) -> list[bytes]:
-        """The text of the reference's file, and of the study's other modules that have been imported."""
-        if reference.live is not None:
-            return []  # Its tensors and its output on the probe identify it.
-        helpers = {Path(file) for file in self._own_modules().values()} - set(self._loaded)
-        own = getattr(self._import(reference.module), "__file__", None)
-        return [path.read_bytes() for path in [*([Path(own)] if own else []), *sorted(helpers)]]
+    def sources(self, reference: Reference, args: dict[str, Any]) -> str:
+        """A hash of the factory and its arguments. The files that it has read are in `reads`."""
+        factory = self.function(reference)
+        return contents((None if isinstance(factory, nn.Module) else factory, args))
 
-    def _own_modules(self) -> dict[str, str]:
-        new = set(sys.modules) - self._before
-        files = {name: getattr(sys.modules[name], "__dict__", {}).get("__file__") for name in new}
+    def _own_modules(self) -> list[str]:
+        """The user's modules that this build imported, wherever they are, but for packages with compiled parts."""
+        files = {name: file_of(sys.modules.get(name)) for name in sys.modules.keys() - self._before}
+        own = {name: file for name, file in files.items() if file and not is_installed(file)}
+        compiled = {name.partition(".")[0] for name, file in own.items() if not file.endswith(".py")}
+        kept = compiled | {name for name in self._before if file_of(sys.modules.get(name))}
         inside = tuple(self._folders)
-        return {
-            name: file
-            for name, file in files.items()
-            if isinstance(file, str) and file.startswith(inside) and not file.startswith(LIBRARIES)
-        }
+        return [name for name, file in own.items() if file.startswith(inside) or name.partition(".")[0] not in kept]
 
     def _import(self, source: Path | str) -> ModuleType:
         if isinstance(source, str):

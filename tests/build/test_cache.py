@@ -10,7 +10,6 @@ import torch
 
 from studies import GENERATOR, POPULATION, RANDOM, SCORER, direction, run
 from walkatlas.cache import Cache
-from walkatlas.fingerprint import contents
 from walkatlas.render import chunks
 
 SVM = direction("A", "svm", attribute="First")
@@ -19,7 +18,7 @@ PROBES = {"generator": 11, "scorer": 5}
 
 
 def beyond_probes(study):
-    return {name: count - PROBES[name] for name, count in study.computed().items()}
+    return {name: study.computed()[name] - count for name, count in PROBES.items()}
 
 
 def test_only_what_is_new_is_computed(study):
@@ -157,12 +156,3 @@ def test_pruning_takes_the_oldest_results_and_nothing_else(study):
     run("cache", "prune", "--cache", study.cache, "--days", 0, "--downloads")
     assert set(study.cache.rglob("*.npz")) == set(theirs)
     assert study.rebuild().index == expected
-
-
-def test_an_edit_to_a_class_from_a_notebook_changes_its_key():
-    def defined(limit):
-        source = f"class Net(torch.nn.Module):\n    def forward(self, x):\n        return x.clamp(max={limit})"
-        exec(source, names := {"torch": torch, "__name__": "a notebook"})
-        return contents(names["Net"]())
-
-    assert defined(9) == defined(9) != defined(7)

@@ -7,11 +7,14 @@ from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 import pytest
 from huggingface_hub import constants
 
+from walkatlas.cache import Cache
 from walkatlas.checkpoints.download import fetch, is_remote
 from walkatlas.checkpoints.files import read
-from walkatlas.errors import WalkatlasError
+from walkatlas.checkpoints.sources import downloaded, local_file
+from walkatlas.errors import WalkatlasError, WalkatlasWarning
 
 MODEL = pickle.dumps(list(range(5000)))
+NEWER = pickle.dumps(list(reversed(range(5000))))
 SHA256 = hashlib.sha256(MODEL).hexdigest()
 BODIES = {
     "model.pkl": MODEL,
@@ -31,7 +34,9 @@ class Host(BaseHTTPRequestHandler):
         if body is None:
             self.send_header("X-Error-Code", "EntryNotFound")
         self.send_header("Content-Length", str(len(body or b"")))
-        self.send_header("ETag", f'"{hashlib.sha1(body or b"").hexdigest()}"')
+        tagged = {"ETag": f'"{hashlib.sha1(body or b"").hexdigest()}"'}
+        for header in getattr(self.server, "validators", tagged).items():
+            self.send_header(*header)
         self.send_header("X-Repo-Commit", "1" * 40)
         self.end_headers()
         return body or b""
@@ -64,7 +69,7 @@ def address(request, server):
 
 
 def kept(cache):
-    return [path for path in cache.rglob("*") if path.is_file() and path.suffix != ".lock"]
+    return [path for path in cache.rglob("*") if path.is_file() and path.suffix not in (".lock", ".json")]
 
 
 def test_what_is_remote():
@@ -74,7 +79,7 @@ def test_what_is_remote():
 
 def test_a_file_is_downloaded_once_even_by_two_builds(server, address, tmp_path):
     with ThreadPoolExecutor(2) as pool:
-        paths = set(pool.map(lambda _: fetch(f"{address}/model.pkl", tmp_path, SHA256.upper(), read), range(3)))
+        paths = set(pool.map(lambda _: fetch(f"{address}/model.pkl", tmp_path, SHA256.upper(), read).path, range(3)))
     assert [(path.name, path.read_bytes()) for path in paths] == [("model.pkl", MODEL)]
     assert kept(tmp_path) == list(paths)
     assert len(server.fetched) == 1
@@ -87,7 +92,7 @@ def test_progress_is_shown(server, tmp_path, capsys):
 
 def test_revisions_and_spaces_on_the_hub(server, tmp_path):
     sources = ["hf://lab/gans/model.pkl", "hf://lab/gans@v2/a/model.pkl", "hf://spaces/lab/demo/model.pkl"]
-    assert len({fetch(source, tmp_path) for source in sources}) == 3
+    assert len({fetch(source, tmp_path).path for source in sources}) == 3
     assert server.fetched == [
         "/lab/gans/resolve/main/model.pkl",
         "/lab/gans/resolve/v2/a/model.pkl",
@@ -95,9 +100,56 @@ def test_revisions_and_spaces_on_the_hub(server, tmp_path):
     ]
 
 
-def test_a_damaged_copy_is_replaced_when_there_is_a_checksum(address, tmp_path):
-    fetch(f"{address}/model.pkl", tmp_path).write_bytes(b"damaged")
-    assert fetch(f"{address}/model.pkl", tmp_path, SHA256).read_bytes() == MODEL
+@pytest.mark.parametrize("sha256", [SHA256, None])
+def test_a_damaged_copy_is_replaced(address, tmp_path, sha256):
+    fetch(f"{address}/model.pkl", tmp_path).path.write_bytes(b"damaged")
+    assert fetch(f"{address}/model.pkl", tmp_path, sha256).path.read_bytes() == MODEL
+
+
+def test_a_file_is_downloaded_again_only_when_it_has_changed(address, tmp_path, monkeypatch):
+    source = f"{address}/model.pkl"
+    first = fetch(source, tmp_path).path.stat()
+    assert fetch(source, tmp_path).path.stat().st_ino == first.st_ino
+    monkeypatch.setitem(BODIES, "model.pkl", NEWER)
+    path, sha256 = fetch(source, tmp_path)
+    assert (path.read_bytes(), sha256) == (NEWER, hashlib.sha256(NEWER).hexdigest())
+
+
+@pytest.mark.parametrize("dates", [(None, None), ("Monday", "Sunday"), ("now", "now")])
+def test_a_change_of_the_same_size_is_noticed_with_no_etag(server, tmp_path, monkeypatch, dates):
+    monkeypatch.setattr(Host, "date_time_string", lambda _: "now")
+    for body, date in zip([MODEL, NEWER], dates, strict=True):
+        monkeypatch.setitem(BODIES, "model.pkl", body)
+        server.validators = {"Last-Modified": date} if date else {}
+        assert fetch(f"{server.url}/model.pkl", tmp_path).path.read_bytes() == body
+
+
+def test_offline_the_stored_copy_is_used_and_that_is_said_unless_it_is_pinned(server, address, tmp_path):
+    source, commit = f"{address}/model.pkl", f"hf://lab/gans@{'1' * 40}/model.pkl"
+    stored, committed = fetch(source, tmp_path), fetch(commit, tmp_path)
+    server.shutdown()
+    server.server_close()
+    with pytest.warns(WalkatlasWarning, match="stored copy") as said:
+        assert fetch(source, tmp_path) == fetch(source, tmp_path, SHA256) == stored
+        assert fetch(commit, tmp_path) == committed
+    assert len(said) == 1
+
+
+def test_a_bad_new_version_leaves_the_stored_copy(address, tmp_path, monkeypatch):
+    path = fetch(f"{address}/model.pkl", tmp_path).path
+    monkeypatch.setitem(BODIES, "model.pkl", BODIES["page.pkl"])
+    with pytest.raises(WalkatlasError, match="web page"):
+        fetch(f"{address}/model.pkl", tmp_path)
+    assert path.read_bytes() == MODEL
+
+
+def test_a_build_keeps_to_its_first_answer_and_the_next_asks_again(address, tmp_path, monkeypatch):
+    source, cache = f"{address}/model.pkl", Cache(tmp_path)
+    assert downloaded(source, cache).sha256 == SHA256
+    monkeypatch.setitem(BODIES, "model.pkl", NEWER)
+    assert local_file(source, cache).read_bytes() == MODEL
+    assert local_file(source, Cache(tmp_path)).read_bytes() == NEWER
+    assert downloaded(source, cache).sha256 == SHA256
 
 
 @pytest.mark.parametrize(

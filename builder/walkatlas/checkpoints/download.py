@@ -1,20 +1,26 @@
 """Fetches a URL or a Hugging Face file into the cache. Only a whole, checked file gets its final name."""
 
 import hashlib
+import json
 import os
 import re
 import shutil
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager, suppress
 from pathlib import Path, PurePosixPath
+from typing import TYPE_CHECKING, Any, NamedTuple
 from urllib.parse import unquote, urlsplit
 
 from filelock import FileLock
 from rich.console import Console
 from rich.progress import BarColumn, DownloadColumn, Progress, TextColumn, TimeRemainingColumn
 
-from walkatlas.errors import WalkatlasError
+from walkatlas.errors import WalkatlasError, warn
 from walkatlas.files import sha256_of
 from walkatlas.impostors import refuse_impostor
+
+if TYPE_CHECKING:
+    import requests
 
 HUB_FILE = re.compile(
     r"hf://(?:(?P<kind>dataset|space)s/)?(?P<repo>[^/@]+/[^/@]+)(?:@(?P<revision>[^/]+))?/(?P<file>.*[^/])"
@@ -24,13 +30,21 @@ TIMEOUT_SECONDS = 30
 CHUNK_BYTES = 1 << 18
 
 
+class Download(NamedTuple):
+    path: Path
+    sha256: str
+
+
 def is_remote(source: str) -> bool:
     return source.lower().startswith(("http://", "https://", "hf://"))
 
 
-def fetch(source: str, cache: Path, sha256: str | None = None, check: Callable[[Path], object] | None = None) -> Path:
+def fetch(
+    source: str, cache: Path, sha256: str | None = None, check: Callable[[Path], object] | None = None
+) -> Download:
     """The local copy of an http(s) URL or of hf://owner/repo[@revision]/path, downloaded if need be.
 
+    Unless a checksum or a commit pins the file, its host is asked whether it has changed.
     `check` is called on a new download, and raises WalkatlasError to keep it out of the cache.
     """
     name = _file_name(source)
@@ -38,30 +52,49 @@ def fetch(source: str, cache: Path, sha256: str | None = None, check: Callable[[
     if expected is not None and not re.fullmatch("[0-9a-f]{64}", expected):
         raise WalkatlasError(f'The sha256 of {source} must be 64 hexadecimal digits, not "{sha256}".')
     folder = cache / hashlib.sha256(source.encode()).hexdigest()[:16]
-    target, staging = folder / name, folder.with_suffix(".partial")
-
-    def cached() -> bool:
-        return target.is_file() and (expected is None or sha256_of(target) == expected)
-
+    target, staging, note = folder / name, folder.with_suffix(".partial"), folder.with_suffix(".json")
     try:
-        if cached():
-            return target
+        if expected is not None and target.is_file() and sha256_of(target) == expected:
+            return Download(target, expected)
         folder.mkdir(parents=True, exist_ok=True)
         with FileLock(folder.with_suffix(".lock")):
-            if cached():  # Another build fetched it while this one waited.
-                return target
+            stored = sha256_of(target) if target.is_file() else None
+            if stored and stored == expected:  # Another build fetched it while this one waited.
+                return Download(target, stored)
+            try:
+                version = None if expected else _version(source)
+            except WalkatlasError as error:
+                if stored is None:
+                    raise
+                warn(f"The stored copy of {source} is used, and may be out of date: {error}")
+                return Download(target, stored)
+            if stored and version and _noted(note) == [version, stored]:
+                return Download(target, stored)
             staging.mkdir(exist_ok=True)
             try:
                 download = (_from_hub if source.startswith("hf://") else _from_url)(source, staging / name)
-                _verify(download, source, expected, check)
+                found = _verify(download, source, expected, check)
                 download.replace(target)
             finally:
                 shutil.rmtree(staging, ignore_errors=True)
+            note.write_text(json.dumps([version, found]), encoding="utf-8")
     except OSError as error:
         raise WalkatlasError(
             f"{source} cannot be saved in {cache} ({error.strerror}). Free space, or use another cache."
         ) from error
-    return target
+    return Download(target, found)
+
+
+def _noted(note: Path) -> object:
+    """The host's version and the hash of the last download."""
+    with suppress(OSError, ValueError):
+        return json.loads(note.read_bytes())
+    return None
+
+
+def _version(source: str) -> str | None:
+    """What changes whenever the file does, or None if its host offers no such thing."""
+    return _version_on_hub(source) if source.startswith("hf://") else _version_at_url(source)
 
 
 def _file_name(source: str) -> str:
@@ -83,9 +116,11 @@ def _file_name(source: str) -> str:
     return re.sub(r"[^\w.-]", "_", PurePosixPath(unquote(address.path)).name)[-100:].strip(".") or "download"
 
 
-def _verify(download: Path, source: str, expected: str | None, check: Callable[[Path], object] | None) -> None:
+def _verify(download: Path, source: str, expected: str | None, check: Callable[[Path], object] | None) -> str:
+    """Returns the download's hash."""
     refuse_impostor(download, source)
-    if expected is not None and (found := sha256_of(download)) != expected:
+    found = sha256_of(download)
+    if expected not in (None, found):
         raise WalkatlasError(
             f"{source} has sha256 {found}, not {expected}. Try again; if the file has changed at its source "
             "and you trust the new one, update the checksum."
@@ -95,41 +130,18 @@ def _verify(download: Path, source: str, expected: str | None, check: Callable[[
             check(download)
     except WalkatlasError as error:
         raise type(error)(str(error).replace(str(download), source)) from error
+    return found
 
 
-class _Bar:
-    """A rich progress bar with the methods that pooch calls."""
-
-    total = 0
-
-    def __init__(self, progress: Progress, name: str) -> None:
-        self.progress, self.task = progress, progress.add_task(name, total=None)
-
-    def update(self, count: int) -> None:
-        self.progress.update(self.task, total=self.total or None, advance=count)
-
-    def reset(self) -> None:
-        self.progress.update(self.task, completed=0)
-
-    def close(self) -> None:
-        self.progress.stop_task(self.task)
-
-
-def _from_url(source: str, path: Path) -> Path:
-    import pooch
+@contextmanager
+def _response(source: str) -> Iterator["requests.Response"]:
+    """With its body yet to be read."""
     import requests
 
-    console = Console(stderr=True)
-    columns = (
-        TextColumn("Downloading {task.description}"),
-        BarColumn(),
-        DownloadColumn(),
-        TimeRemainingColumn(),
-    )
     try:
-        with Progress(*columns, console=console) as progress:
-            bar = _Bar(progress, path.name)
-            pooch.HTTPDownloader(bar, CHUNK_BYTES, timeout=TIMEOUT_SECONDS)(source, str(path), None)
+        with requests.get(source, stream=True, timeout=TIMEOUT_SECONDS) as response:
+            response.raise_for_status()
+            yield response
     except requests.HTTPError as error:
         raise WalkatlasError(
             f"{source} was refused ({str(error).split(' for url')[0]}). Check the address in a browser."
@@ -141,25 +153,61 @@ def _from_url(source: str, path: Path) -> Path:
             f"{source} could not be reached ({type(error).__name__}). Check the address and your connection, "
             "or download the file and give its path."
         ) from error
+
+
+def _version_at_url(source: str) -> str | None:
+    # Signed addresses refuse HEAD, so this is a GET that is dropped after its headers.
+    with _response(source) as response:
+        tag, modified, size, now = map(response.headers.get, ("ETag", "Last-Modified", "Content-Length", "Date"))
+    # A file that was written this second can be written again with the same date, and a tag may be made from that.
+    return f"{tag} {modified} {size}" if (tag or modified) and (modified is None or modified != now) else None
+
+
+def _from_url(source: str, path: Path) -> Path:
+    columns = TextColumn("Downloading {task.description}"), BarColumn(), DownloadColumn(), TimeRemainingColumn()
+    with (
+        _response(source) as response,
+        path.open("wb") as file,
+        Progress(*columns, console=Console(stderr=True)) as bar,
+    ):
+        size = response.headers.get("Content-Length", "")
+        task = bar.add_task(path.name, total=int(size) if size.isdecimal() else None)
+        for chunk in response.iter_content(CHUNK_BYTES):
+            bar.advance(task, file.write(chunk))
     return path
 
 
+def _version_on_hub(source: str) -> str | None:
+    from huggingface_hub import get_hf_file_metadata, hf_hub_url
+
+    with _hub_file(source) as file:
+        if re.fullmatch("[0-9a-f]{40}", file["revision"] or ""):
+            return file["revision"]
+        return get_hf_file_metadata(hf_hub_url(**file)).etag
+
+
 def _from_hub(source: str, path: Path) -> Path:
-    from huggingface_hub import errors, hf_hub_download
+    from huggingface_hub import hf_hub_download
+
+    with _hub_file(source) as file:
+        return Path(hf_hub_download(**file, local_dir=path.parent))
+
+
+@contextmanager
+def _hub_file(source: str) -> Iterator[dict[str, Any]]:
+    """The file as Hugging Face's functions name it. Their failures are explained."""
+    from huggingface_hub import errors
 
     parts = HUB_FILE.fullmatch(source)
     assert parts is not None
     try:
-        return Path(
-            hf_hub_download(
-                parts["repo"],
-                parts["file"],
-                repo_type=parts["kind"],
-                revision=parts["revision"] and unquote(parts["revision"]),
-                local_dir=path.parent,
-                endpoint=os.environ.get("HF_ENDPOINT"),
-            )
-        )
+        yield {
+            "repo_id": parts["repo"],
+            "filename": parts["file"],
+            "repo_type": parts["kind"],
+            "revision": parts["revision"] and unquote(parts["revision"]),
+            "endpoint": os.environ.get("HF_ENDPOINT"),
+        }
     except Exception as error:  # The library's HTTP client, and so its errors, differ between versions.
         remedies = {
             errors.GatedRepoError: "Accept the repository's terms on its page, and set HF_TOKEN",

@@ -6,7 +6,7 @@ from typing import Annotated
 from pydantic import AfterValidator, ValidationInfo
 
 from walkatlas.cache import Cache
-from walkatlas.checkpoints.download import fetch, is_remote
+from walkatlas.checkpoints.download import Download, fetch, is_remote
 from walkatlas.checkpoints.files import read
 from walkatlas.schema import existing
 
@@ -18,6 +18,13 @@ def _path_or_url(text: str, info: ValidationInfo) -> str:
 Source = Annotated[str, AfterValidator(_path_or_url)]
 
 
+def downloaded(source: str, cache: Cache, sha256: str | None = None) -> Download:
+    """The file at a URL, which is asked for once in a build. A download is kept only if it can be read."""
+    if (source, sha256) not in cache.fetched:
+        cache.fetched[source, sha256] = fetch(source, cache.downloads, sha256, check=read)
+    return Download(*cache.fetched[source, sha256])
+
+
 def local_file(source: str, cache: Cache, sha256: str | None = None) -> Path:
-    """The file at a path or URL. A download is kept only if it can be read."""
-    return fetch(source, cache.downloads, sha256, check=read) if is_remote(source) else Path(source)
+    """The file at a path or URL."""
+    return downloaded(source, cache, sha256).path if is_remote(source) else Path(source)

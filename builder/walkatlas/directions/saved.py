@@ -9,8 +9,8 @@ from pydantic import BaseModel, ConfigDict, Field, StringConstraints, Validation
 
 from walkatlas.errors import WalkatlasError
 from walkatlas.files import read_text
-from walkatlas.fingerprint import tensor_bytes
 from walkatlas.generators.base import Generator
+from walkatlas.values import tensor_bytes
 
 VERSION = 1
 OPENING = re.compile(rb'(\xef\xbb\xbf)?\s*\{\s*"[^\0]{6}')

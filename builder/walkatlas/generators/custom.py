@@ -11,7 +11,7 @@ from torch.nn import functional as F
 from walkatlas.errors import WalkatlasError
 from walkatlas.fingerprint import check_finite
 from walkatlas.generators.base import Carry, Generator, pool
-from walkatlas.usercode import blaming
+from walkatlas.usercode import running
 
 PIXELS = "pixels"
 PIXEL_GRID = 8
@@ -109,7 +109,7 @@ class Custom(Generator):
         )
 
     def _call(self, method: str, latent: Tensor, label: Tensor | None) -> Tensor:
-        with blaming(f"The generator {self.name}, given codes of shape {list(latent.shape)},"):
+        with running(f"The generator {self.name}, given codes of shape {list(latent.shape)},"):
             # A copy, in case the module works in place.
             output = getattr(self.module, method)(latent.clone(), *([] if label is None else [label]))
         if not isinstance(output, Tensor):

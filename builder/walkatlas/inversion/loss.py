@@ -10,10 +10,10 @@ from torch import Tensor, nn
 from torch.nn import functional as F
 
 from walkatlas.errors import WalkatlasError
-from walkatlas.fingerprint import contents
 from walkatlas.photos.settings import PIXELS
 from walkatlas.scorers.hub import load_network
 from walkatlas.scorers.processor import Processor
+from walkatlas.values import contents
 
 
 class _Enough(BaseException):

@@ -10,8 +10,9 @@ from walkatlas.attributes import fold
 from walkatlas.cache import Cache
 from walkatlas.config.sections import Config
 from walkatlas.devices import batch_size, process_rank
+from walkatlas.editions import Edition
 from walkatlas.errors import WalkatlasError, concerning, suggest
-from walkatlas.fingerprint import contents, identify, probe
+from walkatlas.fingerprint import identify, probe
 from walkatlas.generators.base import Generator
 from walkatlas.inversion.bench import Bench, within
 from walkatlas.inversion.loss import Loss
@@ -21,13 +22,16 @@ from walkatlas.progress import Reporter
 from walkatlas.render.chunks import Renderer
 from walkatlas.render.codes import Sampler
 from walkatlas.render.frames import Frames
+from walkatlas.render.measures import Measure
 from walkatlas.render.spaces import Model
 from walkatlas.render.sprites import Layout
 from walkatlas.schema import RESERVED_SEEDS
 from walkatlas.study.panel import Panel
 from walkatlas.study.photos import Photos
+from walkatlas.study.spot_check import SpotCheck, sketch
 from walkatlas.study.study import Study
 from walkatlas.usercode import UserCode
+from walkatlas.values import contents
 
 PROBE_SEEDS = (2**32 - 2, 2**32 - 1)
 
@@ -74,7 +78,7 @@ def load_study(
 ) -> Study:
     settings, walks, pictures = config.generator, config.walks.model_copy(), config.pictures
     generator = settings.load(code, cache)
-    parts = (contents(generator), settings.python and code.sources(settings.python), settings.args)
+    parts = (contents(generator), settings.python and code.sources(settings.python, settings.args))
     model = make_model(generator, settings.truncation, settings.feature_layer, device)
     sampler = make_sampler(generator, settings.class_names, walks.classes)
     given = sampler.read(walks.codes, walks.codes_space) if walks.codes and walks.codes_space else None
@@ -93,22 +97,27 @@ def load_study(
     probed = Sampler(generator, range(generator.classes)).draw(np.array(PROBE_SEEDS))
     with reporter.waiting("Trying the generator. The first time after installing, its kernels are compiled."):
         images = probe(lambda rows: model.images(probed[rows]), "The generator")
-    key = identify(cache, (parts, model.truncation), images)
+    edition = Edition(cache, parts, code) if settings.python else None
+    identity = (parts, edition and edition.name)
+    key = identify(cache, (identity, model.truncation), images)
     frame = (images.shape[2], images.shape[3])
     reporter.say(f"Generator: {generator.architecture}, {frame[1]}×{frame[0]} px, on {device}")
     for name in filter(None, (scorer.model_name() for scorer in config.scorers)):
         reporter.say(f"Scorer: {name}" + ", downloaded if this is its first use" * ("/" in name))
     panel = Panel(config.scorers, config.attributes, code, cache, images.float().clamp(-1, 1), key)
+    networks = [(edition, Measure("The generator", key, sketch)), *((m.edition, m.measure) for m in panel.members)]
+    spots = SpotCheck(model, [(each, measure) for each, measure in networks if each], frame)
+    code.reads.on_new = spots.add_files
     rank, ranks = process_rank()
     side = max(member.scorer.side for member in panel.members)
     frames = Frames(batch or min(batch_size(device, *frame), batch_size(device, side or 1, side or 1)))
     renderer = Renderer(model, key, frames, cache, reporter, rank, ranks, overlap=device.type != "cpu")
     pictured = walks.count if pictures.walks is None else min(pictures.walks, walks.count)
     layout = Layout.plan(pictured, walks.steps, pictures.steps or walks.steps, frame, pictures.size, pictures.quality)
-    study = Study(walks, config.filters, renderer, panel, sampler, code, given, frame, layout)
+    study = Study(walks, config.filters, renderer, panel, sampler, code, given, frame, layout, spots)
     if config.photos:
         plain = replace(model, truncation=1.0)
-        plain_key = identify(cache, (parts, plain.truncation), plain.images(probed))
+        plain_key = identify(cache, (identity, plain.truncation), plain.images(probed))
         study.photos = _load_photos(config, replace(renderer, model=plain, key=plain_key), sampler, images.shape[1:])
     study.precision = choose_precision(study, config.precision)
     return study

@@ -17,6 +17,7 @@ from walkatlas.render.measures import Measure
 from walkatlas.schema import RESERVED_SEEDS
 from walkatlas.study.panel import scores
 from walkatlas.study.study import Study
+from walkatlas.values import contents
 
 TOLERANCE = 0.01
 """No effect of any trial walk may move this far."""
@@ -37,7 +38,8 @@ def choose_precision(study: Study, setting: str) -> dict[str, Any]:
     if setting == "float32" or (setting == "auto" and device.type not in HALF_BY_DEFAULT):
         return record
     dtype = torch.bfloat16 if device.type == "cpu" else torch.float16
-    members = [(member.measure.key, member.settings.attribute_names()) for member in study.panel.scoring]
+    # Prompts and `outputs` decide how rows are read as scores, and are in no measure's key.
+    members = [(member.measure.key, contents(dict(member.settings))) for member in study.panel.scoring]
     key = (
         "precision",
         study.renderer.key,

@@ -5,6 +5,7 @@ import numpy as np
 from walkatlas.config.sections import Config
 from walkatlas.directions.resolve import Direction, find_directions
 from walkatlas.errors import warn
+from walkatlas.pipeline.freshness import check_extremes, check_population
 from walkatlas.pipeline.walking import walk_measures
 from walkatlas.render.spaces import Space
 from walkatlas.study.study import Study
@@ -12,6 +13,7 @@ from walkatlas.study.study import Study
 
 def prepare(study: Study, config: Config, spaces: list[Space]) -> list[Direction]:
     """Renders the samples that the directions are found from, and finds them."""
+    check_population(study)
     if study.photos:
         # Every process takes its share of every inversion, whether or not a direction uses it.
         _ = study.photos.inverted
@@ -30,4 +32,6 @@ def prepare(study: Study, config: Config, spaces: list[Space]) -> list[Direction
                 f"The codes in walks.codes lie far outside W: {far:.1f} times as far from its mean as 99% of the "
                 'population. If they are Gaussian noise, they are Z codes: set codes_space = "z".'
             )
-    return find_directions(study, config.directions, spaces)
+    directions = find_directions(study, config.directions, spaces)
+    check_extremes(study, directions)
+    return directions

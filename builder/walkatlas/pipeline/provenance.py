@@ -6,15 +6,15 @@ import torch
 from torch import nn
 
 from walkatlas.checkpoints.download import is_remote
-from walkatlas.checkpoints.sources import local_file
+from walkatlas.checkpoints.sources import downloaded
 from walkatlas.config.sections import Config
 from walkatlas.devices import device_name
-from walkatlas.fingerprint import tensor_bytes
 from walkatlas.pipeline.redaction import Redactor, public_fields
 from walkatlas.publish.records import Record
 from walkatlas.publish.versions import versions
 from walkatlas.schema import RESERVED_SEEDS
 from walkatlas.study.study import Study
+from walkatlas.values import tensor_bytes
 
 
 def _weights(study: Study, key: str, network: nn.Module) -> str:
@@ -48,7 +48,8 @@ def provenance(study: Study, config: Config) -> Record:
     sections = {key: settled.get(key, value) for key, value in public_fields(config).items() if key != "site"}
     resolved = redactor.plain(sections, "")
     if source and is_remote(source):
-        redactor.note("generator.checkpoint", [local_file(source, study.cache)], resolved["generator"]["checkpoint"])
+        used = downloaded(source, study.cache, config.generator.sha256)
+        redactor.note_hashes("generator.checkpoint", [used.sha256], resolved["generator"]["checkpoint"])
     if study.photos:
         album = study.photos.album.photos
         redactor.note_hashes("photos.folder", [photo.digest for photo in album], f"({len(album):,} photos)")

@@ -1,11 +1,12 @@
 """The studies of one site: reading their configs, and loading each in turn."""
 
+import gc
 import os
-from collections.abc import Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Any
+from typing import Any, TypeVar
 
 import torch
 
@@ -20,8 +21,11 @@ from walkatlas.progress import Reporter
 from walkatlas.publish.links import key_of
 from walkatlas.render.spaces import Space
 from walkatlas.schema import as_written
+from walkatlas.study.spot_check import StaleResults
 from walkatlas.study.study import Study
 from walkatlas.usercode import UserCode
+
+Result = TypeVar("Result")
 
 
 def read_configs(source: str | os.PathLike[str] | Mapping[str, Any]) -> tuple[Path, dict[str, Config]]:
@@ -71,3 +75,15 @@ class Loader:
             spaces = check_directions(study, config.directions)
             create.check(study, config, config.direction_names, spaces)
             yield study, spaces
+            study.spots.mark_used()
+
+    def run(self, config: Config, work: Callable[[Study, list[Space]], Result]) -> Result:
+        """Opens the study for work that calls `prepare`, and begins again if that finds the cache out of date."""
+        while True:
+            try:
+                with self.open(config) as (study, spaces):
+                    return work(study, spaces)
+            except StaleResults as stale:
+                self.reporter.say(str(stale))
+            del study, spaces  # Two sets of networks may not fit on the device.
+            gc.collect()

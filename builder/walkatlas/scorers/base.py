@@ -18,8 +18,8 @@ from walkatlas.usercode import UserCode
 class Scorer:
     network: nn.Module
     """From images [N, C, H, W] in [-1, 1] to rows [N, E], which are what the cache keeps."""
-    sources: object = None
-    """Anything outside the network's tensors and classes that decides its rows."""
+    sources: str | None = None
+    """For a network that runs a user's code, `UserCode.sources`. Its cached results are then spot-checked."""
     read: Callable[[np.ndarray], np.ndarray] = np.asarray
     """From rows [..., E] to scores [..., K]. It is not cached, so it can change without a new render."""
     compare: Callable[[np.ndarray, np.ndarray], np.ndarray] | None = None

@@ -85,7 +85,7 @@ class Distance(ScorerSettings, InputSettings):
         if self.python:
             network = code.network(self.python, self.args)
             networks = [fill(network, self.weights) if self.weights else network]
-            sources = (code.sources(self.python), self.args)
+            sources = code.sources(self.python, self.args)
             return Scorer(UserNetworks(self.python.text, self.prepare(), networks), sources, compare=cosine)
         if self.between == "features":
             return Scorer(Features(self.model), compare=cosine)

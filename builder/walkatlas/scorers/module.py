@@ -13,11 +13,18 @@ from walkatlas.schema import Files, Folded, Names, distinct
 from walkatlas.scorers.base import Scorer, ScorerSettings
 from walkatlas.scorers.inputs import InputSettings, Prepare
 from walkatlas.scorers.weights import fill, in_order_of
-from walkatlas.usercode import Python, UserCode, blaming
+from walkatlas.usercode import Python, UserCode, running
 
 NEARLY_SURE = 0.02
 SUREST = 2.0**-24
 """float32 holds nothing nearer to 1."""
+
+
+class Expected:
+    """For error messages. `contents` passes over a plain object, so rewording one does not cost a render."""
+
+    def __init__(self, name: str, width: int | None, remedy: str) -> None:
+        self.name, self.width, self.remedy = name, width, remedy
 
 
 class UserNetworks(nn.Module):
@@ -29,8 +36,7 @@ class UserNetworks(nn.Module):
         super().__init__()
         self.prepare, self.networks = prepare, nn.ModuleList(networks)
         self.layout: torch.memory_format | None = None
-        # In a dictionary, which the fingerprint passes over: a reworded message should not cost a render.
-        self.expected: dict[str, Any] = {"name": name, "width": width, "remedy": remedy}
+        self.expected = Expected(name, width, remedy)
 
     def forward(self, images: Tensor) -> Tensor:
         images = self.prepare(images)
@@ -49,8 +55,8 @@ class UserNetworks(nn.Module):
             self.networks.to(memory_format=self.layout)  # type: ignore[call-overload]
 
     def _run(self, network: nn.Module, images: Tensor) -> Tensor:
-        name, width, remedy = self.expected.values()
-        with blaming(f"The scorer {name}, given images of shape {list(images.shape)},"):
+        name, width, remedy = self.expected.name, self.expected.width, self.expected.remedy
+        with running(f"The scorer {name}, given images of shape {list(images.shape)},"):
             # Its own copy: it may work in place.
             output = network(images.clone(memory_format=self.layout))
         output = getattr(output, "logits", output)
@@ -108,7 +114,7 @@ class Module(ScorerSettings, InputSettings):
         remedy += ", with two logits each." if paired else '. Give one name a score, or set outputs = "two-logit".'
         remedy += " In a file, put each name on a line of its own."
         network = UserNetworks(self.python.text, self.prepare(), networks, count * (1 + paired), remedy)
-        scorer = Scorer(network, (code.sources(self.python), self.args))
+        scorer = Scorer(network, code.sources(self.python, self.args))
         if paired:
             scorer.read = lambda rows: rows[..., self.positive :: 2] - rows[..., 1 - self.positive :: 2]
         if self.outputs == "probabilities":

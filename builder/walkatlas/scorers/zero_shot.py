@@ -13,12 +13,12 @@ from torch.nn import functional as F
 
 from walkatlas.cache import Arrays, Cache
 from walkatlas.errors import WalkatlasError
-from walkatlas.fingerprint import contents
 from walkatlas.schema import Folded, Listed, Name
 from walkatlas.scorers.base import Scorer, ScorerSettings
 from walkatlas.scorers.hub import HubModel, load_network, load_part, public_name
 from walkatlas.scorers.processor import Processor
 from walkatlas.usercode import UserCode
+from walkatlas.values import contents
 
 Prompts = Annotated[list[Name], Field(min_length=1, max_length=2), Listed]
 

@@ -8,11 +8,13 @@ from torch import Tensor
 
 from walkatlas.attributes import SHOWN, Attributes
 from walkatlas.cache import Cache
-from walkatlas.fingerprint import contents, identify, probe
+from walkatlas.editions import Edition
+from walkatlas.fingerprint import identify, probe
 from walkatlas.render.chunks import Products
 from walkatlas.render.measures import Measure
 from walkatlas.scorers.base import Scorer, ScorerSettings
 from walkatlas.usercode import UserCode
+from walkatlas.values import contents
 
 PAIRS = 256
 """The number of population images that give a paired scorer's typical distance."""
@@ -24,6 +26,8 @@ class Member:
     settings: ScorerSettings
     scorer: Scorer
     measure: Measure
+    edition: Edition | None
+    """For a scorer that runs a user's code."""
 
     @property
     def from_centre(self) -> Measure:
@@ -54,8 +58,10 @@ def _member(
     network = scorer.network.eval().requires_grad_(False).float()
     parts = (generator_key, contents(network), scorer.sources)
     network.to(images.device)
-    key = identify(cache, parts, probe(lambda rows: network(images[rows]), what))
-    return Member(name, settings, scorer, Measure(what, key, lambda frames, _: network(frames).float()))
+    output = probe(lambda rows: network(images[rows]), what)
+    edition = Edition(cache, parts, code) if scorer.sources else None
+    key = identify(cache, (parts, edition and edition.name), output)
+    return Member(name, settings, scorer, Measure(what, key, lambda frames, _: network(frames).float()), edition)
 
 
 class Panel:

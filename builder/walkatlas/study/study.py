@@ -19,6 +19,7 @@ from walkatlas.study.panel import Panel
 from walkatlas.study.photos import Photos
 from walkatlas.study.sampling import Filter, Sample, sample
 from walkatlas.study.settings import WalkSettings
+from walkatlas.study.spot_check import SpotCheck
 from walkatlas.usercode import UserCode
 
 
@@ -35,6 +36,7 @@ class Study:
     frame: tuple[int, int]
     """The generator's height and width."""
     layout: Layout
+    spots: SpotCheck
     precision: dict[str, Any] = field(default_factory=dict)
     """What the site records of the types that the networks ran in."""
     shared: Sequence[Measure] = ()

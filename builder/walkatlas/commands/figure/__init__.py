@@ -11,6 +11,8 @@ from walkatlas.pipeline.prepare import prepare
 from walkatlas.pipeline.studies import Loader, names_in, read_configs
 from walkatlas.progress import Reporter
 from walkatlas.publish.links import Link, study_page
+from walkatlas.render.spaces import Space
+from walkatlas.study.study import Study
 
 
 def write_figure(
@@ -27,7 +29,11 @@ def write_figure(
         )
     config = next(config for key, config in configs.items() if study_page(key) == link.page)
     loader = Loader(Cache(cache), Reporter(), choose_device(device))
-    with exact_arithmetic(), loader.open(config) as (study, spaces):
+
+    def draw(study: Study, spaces: list[Space]) -> None:
         matrix = matrix_of(study, config, prepare(study, config, spaces), link, smooth=out.suffix.lower() == ANIMATED)
         save(matrix, out, labels)
+
+    with exact_arithmetic():
+        loader.run(config, draw)
     return out
