@@ -30,15 +30,18 @@ def build(
     """
     # Imported here, so that `import walkatlas` never waits for torch.
     from walkatlas.cache import Cache
+    from walkatlas.config.reading import NAME
     from walkatlas.devices import choose_device, exact_arithmetic, process_rank
     from walkatlas.pipeline.allowance import Allowance
     from walkatlas.pipeline.estimate import estimate, frame_cost
+    from walkatlas.pipeline.repository import ignore_private_inputs, is_published
     from walkatlas.pipeline.studies import Loader, names_in, read_configs
     from walkatlas.pipeline.writing import write_study
     from walkatlas.progress import Reporter
     from walkatlas.publish.contents import read_contents
     from walkatlas.publish.manifest import DEFAULT_FOLDER, PAGE
     from walkatlas.publish.output import Output, check_output
+    from walkatlas.publish.ownership import Owner, check_site_owner, generator_name, note_owner
     from walkatlas.publish.pages import publish
     from walkatlas.publish.sizes import size_report
     from walkatlas.render.spaces import Space
@@ -46,11 +49,17 @@ def build(
 
     folder, configs = read_configs(dir)
     site = folder / DEFAULT_FOLDER if out is None else Path(out)
-    contents = read_contents(configs[""].site, names_in(configs))
+    first, source = configs[""], folder.resolve() if isinstance(dir, Mapping) else folder.resolve() / NAME
+    contents = read_contents(first.site, names_in(configs))
+    owner = Owner(str(source), first.title, generator_name(dict(first.generator)), first.direction_names)
     # Under torchrun every process renders, and the first also writes the site.
     leads = process_rank()[0] == 0
     if leads:
-        check_output(site)
+        with file_errors():
+            check_output(site)
+            check_site_owner(site, owner)
+            if is_published(folder):
+                ignore_private_inputs(folder, site)
     reporter = Reporter(quiet or not leads)
     with file_errors(), exact_arithmetic(), ExitStack() as stack:
         output = stack.enter_context(Output(site)) if leads and not dry_run else None
@@ -74,6 +83,7 @@ def build(
 
         indexes = {key: loader.run(config, partial(write, key)) for key, config in configs.items()}
         if output:
+            note_owner(site, indexes[""], owner)
             publish(output, contents.write(output, indexes))
             reporter.say(size_report(site, output.files))
     reporter.say(f"Open {(site / PAGE).resolve()}")

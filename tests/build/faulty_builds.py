@@ -14,6 +14,7 @@ import sys
 from pathlib import Path
 
 import walkatlas
+from walkatlas.publish.integrity import verify
 
 study, old, fault, count = Path(sys.argv[1]), Path(sys.argv[2]), sys.argv[3], int(sys.argv[4])
 work = study.parent / "work"
@@ -76,6 +77,7 @@ for moment in [*draw.sample(range(1, total), count // 2), *draw.sample(late, cou
     assert status == (-signal.SIGKILL if fault == "kill" else 0), f"status {status} at {moment} of {total}"
     now = contents(site)
     assert whole(before, now) or whole(after, now), f"no whole site after a fault at {moment} of {total}"
+    verify(site)
     build()
     assert contents(site) == after, f"another site than an undisturbed build's after a fault at {moment} of {total}"
 print(count, "faults survived")

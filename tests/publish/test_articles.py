@@ -121,9 +121,11 @@ def test_a_figure_is_checked_before_rendering_and_new_text_renders_nothing(study
     assert not [name for name, content in contents(study.out).items() if study.out.parent.name.encode() in content]
 
 
-def test_a_figure_of_a_walk_that_is_gone_is_warned_of(tmp_path):
-    with pytest.warns(walkatlas.WalkatlasWarning, match="Figure 1 .* code 99"):
-        write_article_site(tmp_path, HEAD + figure("#walk=99"))
+def test_a_figure_of_a_walk_that_is_gone_fails_the_build(tmp_path):
+    before = contents(write_article_site(tmp_path, HEAD + figure("#walk=9")))
+    with pytest.raises(walkatlas.WalkatlasError, match=r"Figure 1 .* code 99"):
+        write_article_site(tmp_path, HEAD + figure("#walk=9&pins=99"))
+    assert contents(tmp_path / "the site") == before
 
 
 def test_two_studies_share_a_site_and_its_article(study):

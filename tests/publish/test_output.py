@@ -45,7 +45,7 @@ def test_a_failed_build_leaves_the_old_site_as_it_was(study):
     assert contents(study.out) == before
 
 
-def test_the_page_is_replaced_last_and_only_then_are_old_files_deleted(tmp_path, monkeypatch):
+def test_pages_and_manifest_are_replaced_last_and_only_then_are_old_files_deleted(tmp_path, monkeypatch):
     before, replace, seen = contents(write_site(tmp_path, walks=20)), Path.replace, []
 
     def watching(self, target):
@@ -56,8 +56,9 @@ def test_the_page_is_replaced_last_and_only_then_are_old_files_deleted(tmp_path,
 
     monkeypatch.setattr(Path, "replace", watching)
     write_site(tmp_path, walks=9)
-    assert seen[-3:] == ["manifest.json", "methods.html", "index.html"]
-    assert not set(seen[:-3]) & set(before)
+    switch = seen.index("manifest.next.json")
+    assert set(seen[switch:]) & set(before) == {"index.html", "methods.html", "manifest.json"}
+    assert seen[-1] == "manifest.json" and not set(seen[:switch]) & set(before)
 
 
 def test_a_users_page_with_a_name_that_the_site_needs_is_left_alone(study):

@@ -5,12 +5,12 @@ import re
 from pathlib import Path
 
 import numpy as np
-from PIL import ExifTags, Image, ImageDraw, ImageFont
+from PIL import ImageDraw, ImageFont
 
 from walkatlas.devices import batch_size
 from walkatlas.errors import WalkatlasError
-from walkatlas.files import replacing
 from walkatlas.progress import Reporter
+from walkatlas.publish.ownership import Owner, replacing_own
 from walkatlas.render.codes import Sampler
 from walkatlas.render.frames import Frames
 from walkatlas.render.measures import thumbnails
@@ -19,7 +19,6 @@ from walkatlas.render.sprites import grid
 from walkatlas.schema import RESERVED_SEEDS
 
 MOST_SEEDS = 1000
-SIGNATURE = "walkatlas contact sheet"
 CELL = 160
 CAPTION = 22
 GAP = 4
@@ -37,19 +36,10 @@ def parse_seeds(text: str) -> list[int]:
     return [seed for span in ranges for seed in span]
 
 
-def _is_sheet(path: Path) -> bool:
-    try:
-        with Image.open(path) as image:
-            return image.getexif().get(ExifTags.Base.Software) == SIGNATURE
-    except OSError:
-        return False
-
-
-def write_sheet(model: Model, sampler: Sampler, seeds: list[int], path: Path) -> None:
+def write_sheet(model: Model, sampler: Sampler, seeds: list[int], path: Path, source: Path) -> None:
+    """`source` is the checkpoint or study that the model is from. Only its own earlier sheet is replaced."""
     if path.suffix.lower() not in FORMATS:
         raise WalkatlasError(f"--sheet {path} must end in one of {', '.join(FORMATS)}.")
-    if path.exists() and not _is_sheet(path):
-        raise WalkatlasError(f"{path} is not a contact sheet, so it was left alone. Give --sheet another name.")
     codes = sampler.draw(seeds)
     frame = model.images(codes[:1]).shape[2:]
     height, width = (max(1, round(side * CELL / max(frame))) for side in frame)
@@ -70,7 +60,6 @@ def write_sheet(model: Model, sampler: Sampler, seeds: list[int], path: Path) ->
             "white",
             font,
         )
-    exif = Image.Exif()
-    exif[ExifTags.Base.Software] = SIGNATURE
-    with replacing(path) as temporary:
-        sheet.save(temporary, FORMATS[path.suffix.lower()], exif=exif)
+    owner = Owner(str(source.resolve()))
+    with replacing_own([path], owner, "a contact sheet", "give --sheet another name") as (temporary,):
+        sheet.save(temporary, FORMATS[path.suffix.lower()])

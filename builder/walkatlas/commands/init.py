@@ -6,10 +6,10 @@ from pathlib import Path
 from walkatlas.config.reading import NAME
 from walkatlas.errors import WalkatlasError, some
 from walkatlas.files import replacing
+from walkatlas.pipeline.repository import WORKFLOW, ignore_private_inputs
 from walkatlas.publish.manifest import DEFAULT_FOLDER
 
 STARTERS = resources.files("walkatlas.templates") / "starters"
-WORKFLOW = ".github/workflows/pages.yml"
 KEEP_BYTES = b"* -text\n"
 """Stops git from changing line endings, which would break the manifest's hashes."""
 
@@ -41,15 +41,16 @@ def init(folder: Path, example: str, pages: bool) -> str:
     for name, content in hosting.items():
         if (path := folder / name).exists() and path.read_bytes() != content:
             raise WalkatlasError(f"{path} is already there, so nothing was written. Move it, or leave out --pages.")
-    if pages and not (folder / ".gitignore").exists():
-        hosting[".gitignore"] = (STARTERS / "gitignore").read_bytes()
     for name, content in (study | hosting).items():
         with replacing(folder / name) as temporary:
             temporary.write_bytes(content)
+    if pages:
+        ignore_private_inputs(folder, folder / DEFAULT_FOLDER)
     said = []
     if study:
         said.append(f"Wrote the {example} example to {folder}: {some(study, 6)}.")
         said.append(f"Next: walkatlas build {folder} --open")
     if hosting:
-        said.append(f"Wrote {folder / WORKFLOW}. Make {folder} a repository, and push it with its built public folder.")
+        said.append(f"Wrote {folder / WORKFLOW}, and lines in .gitignore that keep out weights, photos and tables.")
+        said.append(f"Make {folder} a repository, and push it with its built public folder.")
     return "\n".join(said)

@@ -56,7 +56,7 @@ def inspect(
         model = make_model(generator, truncation, None, choose_device(device))
         rows = _generator(model, sampler)
         if sheet:
-            write_sheet(model, sampler, numbers, sheet)
+            write_sheet(model, sampler, numbers, sheet, path.parent if path.name == NAME else path)
             rows["Contact sheet"] = f"{sheet}, at truncation {model.truncation:g}"
         return _table(rows)
 

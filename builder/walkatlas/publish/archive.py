@@ -5,12 +5,13 @@ from pathlib import Path
 from typing import Any
 
 from walkatlas.errors import WalkatlasError, warn
-from walkatlas.files import replacing
 from walkatlas.publish.citation import authors_of, cff
-from walkatlas.publish.integrity import check_files
-from walkatlas.publish.manifest import MANIFEST, open_manifest, trusting_format
+from walkatlas.publish.integrity import check_site
+from walkatlas.publish.manifest import MANIFEST, file_reader, open_manifest, trusting_format
+from walkatlas.publish.ownership import owner_of, replacing_own
 from walkatlas.publish.records import read_record
-from walkatlas.publish.single import is_single, single_page
+from walkatlas.publish.single import single_page
+from walkatlas.publish.site import Site
 
 SIGNATURE = b"Made by walkatlas archive"
 CITATION = "CITATION.cff"
@@ -20,20 +21,14 @@ def _write_zip(folder: Path, manifest: dict[str, Any], path: Path) -> None:
     site, index = (read_record(folder, manifest["files"], manifest[key]) for key in ("site", "index"))
     if not authors_of(site):
         warn(f"{CITATION} gives the author as Anonymous. Set site.authors in walkatlas.toml, and rebuild.")
+    read = file_reader(folder, manifest)
     with zipfile.ZipFile(path, "w") as archive:
         archive.comment = SIGNATURE
         for name in sorted({*manifest["files"], MANIFEST, CITATION}):
             # A fixed date, system and mode; and no compression, whose output differs between builds of zlib.
             entry = zipfile.ZipInfo(name, (1980, 1, 1, 0, 0, 0))
             entry.create_system, entry.external_attr = 3, 0o100644 << 16
-            archive.writestr(entry, cff(site, index) if name == CITATION else (folder / name).read_bytes())
-
-
-def _is_ours(path: Path) -> bool:
-    if not zipfile.is_zipfile(path):
-        return is_single(path)
-    with zipfile.ZipFile(path) as archive:
-        return archive.comment == SIGNATURE
+            archive.writestr(entry, cff(site, index) if name == CITATION else read(name))
 
 
 def archive(site: Path, out: Path) -> Path:
@@ -41,10 +36,9 @@ def archive(site: Path, out: Path) -> Path:
     folder, manifest = open_manifest(site)
     if out.suffix.lower() not in (".zip", ".html"):
         raise WalkatlasError(f"--out {out} must end in .zip, or in .html for a single page.")
-    if out.exists() and not _is_ours(out):
-        raise WalkatlasError(f"{out} is not an archive that walkatlas made, so it was left alone. Give another name.")
-    check_files(folder, manifest["files"])
-    with replacing(out) as temporary, trusting_format(folder):
+    check_site(folder, manifest)
+    owner = owner_of(Site(folder))
+    with replacing_own([out], owner, "an archive", "give --out another name") as (temporary,), trusting_format(folder):
         if out.suffix.lower() == ".zip":
             _write_zip(folder, manifest, temporary)
         else:

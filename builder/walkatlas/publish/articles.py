@@ -1,6 +1,5 @@
 """Reading an article: its front matter, its text, and the files that it refers to."""
 
-import io
 import re
 from collections.abc import Callable, Collection
 from pathlib import Path
@@ -8,7 +7,6 @@ from typing import Annotated, Any
 from urllib.parse import unquote, urlsplit
 
 import yaml
-from PIL import Image, ImageOps, ImageSequence
 from pydantic import BeforeValidator, Field
 from pydantic_core import ErrorDetails
 
@@ -17,12 +15,10 @@ from walkatlas.files import read_text
 from walkatlas.publish.links import Link, article_page
 from walkatlas.publish.markup import Markup
 from walkatlas.publish.output import hashed_path
+from walkatlas.publish.pictures import SHOWN, is_picture, plain_address, plain_picture
 from walkatlas.publish.records import Record
 from walkatlas.schema import Name, Section
 from walkatlas.validation import validated
-
-RASTERS = (".png", ".jpg", ".jpeg", ".webp", ".avif")
-PICTURES = (*RASTERS, ".gif", ".svg")
 
 
 class Author(Section):
@@ -61,38 +57,12 @@ def _front_matter(text: str, path: Path) -> FrontMatter:
     return validated(FrontMatter, data, f"The front matter of {path}", path.parent, _advice)
 
 
-def _without_metadata(path: Path) -> bytes:
-    """A camera writes its place, time and owner into a picture. One with none of that is published untouched."""
-    try:
-        with Image.open(path) as image:
-            if not (image.getexif() or "xmp" in image.info):
-                return path.read_bytes()
-            frames = [ImageOps.exif_transpose(frame) for frame in ImageSequence.Iterator(image)]
-            kept: dict[str, Any] = {
-                key: image.info[key] for key in ("icc_profile", "transparency", "loop") if key in image.info
-            }
-            # A phone's JPEG may hold several pictures, of which browsers show the first.
-            kind = "JPEG" if image.format == "MPO" else image.format
-    except (OSError, Image.DecompressionBombError):
-        raise WalkatlasError(f"{path.name} cannot be read as a picture. Save it again.") from None
-    if kind != "JPEG" and frames[1:]:
-        kept |= {
-            "save_all": True,
-            "append_images": frames[1:],
-            "duration": [f.info.get("duration", 100) for f in frames],
-        }
-    for frame in frames:
-        frame.info = {}
-    frames[0].save(file := io.BytesIO(), kind, quality=95, **kept)
-    return file.getvalue()
-
-
 def read_article(path: Path, pages: Collection[str], check: Callable[[Link], None], files: dict[str, bytes]) -> Record:
     """`pages` are the names of the site's pages. Files that the article refers to are put in `files`."""
 
     def resolve(address: str, picture: bool) -> str:
-        if picture and address.startswith("data:image/"):
-            return address
+        if picture and address.lower().startswith("data:image/"):
+            return plain_address(address)
         parts = urlsplit(address := address.removeprefix("./"))
         if parts.scheme or parts.netloc:
             if picture:
@@ -111,9 +81,10 @@ def read_article(path: Path, pages: Collection[str], check: Callable[[Link], Non
         if not target.is_file():
             raise WalkatlasError(f"there is no file {target}. Paths are relative to the article.")
         suffix = target.suffix.lower()
-        if picture and suffix not in PICTURES:
-            raise WalkatlasError(f"browsers cannot show {target.name}. Save it as one of {', '.join(PICTURES)}.")
-        content = _without_metadata(target) if suffix in RASTERS else target.read_bytes()
+        if picture and suffix not in SHOWN:
+            raise WalkatlasError(f"browsers cannot show {target.name}. Save it as one of {', '.join(SHOWN)}.")
+        if is_picture(content := target.read_bytes(), suffix):
+            content, suffix = plain_picture(content, suffix, target.name)
         name = hashed_path("files", content, suffix if re.fullmatch(r"\.[a-z0-9]+", suffix) else "")
         files[name] = content
         return name + anchor

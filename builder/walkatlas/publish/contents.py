@@ -5,9 +5,10 @@ from dataclasses import dataclass
 
 from walkatlas.errors import WalkatlasError
 from walkatlas.files import read_text
-from walkatlas.publish.links import article_page, methods_page, study_page
+from walkatlas.publish.links import Link, article_page, methods_page, study_page
 from walkatlas.publish.output import Output
-from walkatlas.publish.records import Record
+from walkatlas.publish.pictures import with_plain_pictures
+from walkatlas.publish.records import Record, read_column, read_record
 from walkatlas.publish.settings import Publishing
 from walkatlas.publish.templates import read_overrides
 
@@ -21,9 +22,24 @@ class Contents:
 
     def write(self, output: Output, indexes: Mapping[str, str]) -> Record:
         """Writes the files and gives the site record, from the name of each study's index by its key."""
+        self._check_walks(output, indexes)
         for path, content in self.files.items():
             output.write(path, content)
         return self.record | {"studies": [{"key": key, "index": index} for key, index in indexes.items()]}
+
+    def _check_walks(self, output: Output, indexes: Mapping[str, str]) -> None:
+        """A figure would show another walk under the same caption. Filters choose the walks, so this comes late."""
+        by_page = {study_page(key): index for key, index in indexes.items()}
+        for article in self.record["articles"]:
+            for number, figure in enumerate(article["figures"], 1):
+                link = Link.read(figure["link"])
+                index = read_record(output.folder, output.files, by_page[link.page])
+                ids = read_column(output.folder, output.files, index["walks"]["columns"]["id"]).tolist()
+                if missing := [code for code in link.codes() if code not in ids]:
+                    raise WalkatlasError(
+                        f'Figure {number} of "{article["title"]}" shows the walk of code {missing[0]}, which the study '
+                        "does not have. Choose another walk, or take it out of the link. What was rendered is cached."
+                    )
 
 
 def read_contents(settings: Publishing, names: Mapping[str, Mapping[str, Sequence[str]]]) -> Contents:
@@ -42,7 +58,8 @@ def read_contents(settings: Publishing, names: Mapping[str, Mapping[str, Sequenc
 
         record["articles"] = [read_article(path, pages, lambda link: link.check(studies), files) for path in paths]
     if settings.theme:
-        record["theme"] = read_text(settings.theme)
+        record["theme"] = with_plain_pictures(read_text(settings.theme))
     if settings.templates:
-        record["templates"] = read_overrides(settings.templates)
+        overrides = read_overrides(settings.templates)
+        record["templates"] = {name: with_plain_pictures(text) for name, text in overrides.items()}
     return Contents(record, pages, files)

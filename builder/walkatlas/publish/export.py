@@ -11,14 +11,11 @@ from pathlib import Path
 import numpy as np
 
 from walkatlas.analysis.fits import Fits
-from walkatlas.errors import WalkatlasError
-from walkatlas.files import replacing, sha256_of
 from walkatlas.publish.manifest import trusting_format
+from walkatlas.publish.ownership import owner_of, replacing_own
 from walkatlas.publish.site import Site
 from walkatlas.publish.tables import TABLES, Table
 
-RECEIPT = ".walkatlas-export"
-"""Lists the hash of each table written, with its study's place in the site."""
 NUMBER = "%.9g"
 """Nine digits give back a float32 exactly."""
 
@@ -110,18 +107,9 @@ FILES: dict[str, Callable[[Site], Iterator[str]]] = {
 
 def export(site: Site, folder: Path) -> list[Path]:
     """Writes every table to `folder`, replacing only an earlier export of the same study that nobody has edited."""
-    study, receipt = str(site.studies.index(site.title)), folder / RECEIPT
-    written = set(receipt.read_text("utf-8", "replace").splitlines()) if receipt.is_file() else set()
-    for name in FILES:
-        if (folder / name).exists() and f"{study} {name} {sha256_of(folder / name)}" not in written:
-            raise WalkatlasError(
-                f"{folder / name} is not a table that walkatlas wrote for this study, or has been edited since, "
-                "so nothing was written. Give --out another folder."
-            )
-    for name, table in FILES.items():
-        with replacing(folder / name) as temporary:
+    paths = [folder / name for name in FILES]
+    with replacing_own(paths, owner_of(site), "a table", "give --out another folder") as temporaries:
+        for table, temporary in zip(FILES.values(), temporaries, strict=True):
             with temporary.open("w", encoding="utf-8", newline="") as file, trusting_format(site.folder):
                 file.writelines(table(site))
-            with receipt.open("a", encoding="utf-8") as file:
-                file.write(f"{study} {name} {sha256_of(temporary)}\n")
-    return [folder / name for name in FILES]
+    return paths

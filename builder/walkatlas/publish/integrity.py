@@ -1,12 +1,15 @@
 """`walkatlas verify`: a site's files against its manifest."""
 
+import hashlib
 from collections.abc import Mapping
 from pathlib import Path
+from typing import Any
 
-from walkatlas.errors import WalkatlasError
+from walkatlas.errors import WalkatlasError, some
 from walkatlas.files import sha256_of
 from walkatlas.impostors import is_lfs_pointer
 from walkatlas.publish.manifest import REMEDY, open_manifest
+from walkatlas.publish.switching import hash_if_present, pending_pages
 
 
 def check_files(folder: Path, files: Mapping[str, str]) -> None:
@@ -26,7 +29,23 @@ def check_files(folder: Path, files: Mapping[str, str]) -> None:
         raise WalkatlasError("\n  ".join([heading, *problems]))
 
 
+def check_site(folder: Path, manifest: Mapping[str, Any]) -> list[str]:
+    """Checks every file, and returns the pages that a stopped build has stored but not yet put in place."""
+    files = manifest["files"]
+    waiting = [
+        name
+        for name, page in pending_pages(manifest).items()
+        if hash_if_present(folder / name) == page.replaces != files.get(name)
+        and hashlib.sha256(page.text.encode()).hexdigest() == files.get(name)
+    ]
+    check_files(folder, {name: digest for name, digest in files.items() if name not in waiting})
+    return waiting
+
+
 def verify(site: Path) -> str:
     folder, manifest = open_manifest(site)
-    check_files(folder, manifest["files"])
-    return f"All {len(manifest['files']):,} files match the manifest."
+    waiting = check_site(folder, manifest)
+    said = f"All {len(manifest['files']):,} files match the manifest."
+    if waiting:
+        said += f" A build was stopped before it put {some(waiting)} in place: `walkatlas upgrade` finishes that."
+    return said

@@ -1,13 +1,14 @@
 """A site's manifest: its format, the names of its root records, and the hash of every file."""
 
 import json
-from collections.abc import Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
 
 from walkatlas.errors import WalkatlasError
 from walkatlas.impostors import refuse_impostor
+from walkatlas.publish.switching import NEXT, hash_if_present, pending_pages
 
 FORMAT = 2
 READABLE = range(1, FORMAT + 1)
@@ -21,9 +22,25 @@ MOST_BYTES = 500_000_000
 REMEDY = "Copy the whole site again, or rebuild it."
 
 
-def manifest_bytes(roots: Mapping[str, str], files: Mapping[str, str]) -> bytes:
-    manifest = {"made_by": "walkatlas", "format": FORMAT, **roots, "files": files}
+def new_manifest(roots: Mapping[str, str], files: Mapping[str, str]) -> dict[str, Any]:
+    return {"made_by": "walkatlas", "format": FORMAT, **roots, "files": files}
+
+
+def manifest_bytes(manifest: Mapping[str, Any]) -> bytes:
     return json.dumps(manifest, indent=0, sort_keys=True).encode()
+
+
+def finished_files(manifest: Mapping[str, Any]) -> dict[str, bytes]:
+    """What a build that was stopped while switching may have left unwritten: its pages, and lastly its manifest."""
+    if not (pages := {name: page.text.encode() for name, page in pending_pages(manifest).items()}):
+        return {}
+    return pages | {MANIFEST: manifest_bytes({key: value for key, value in manifest.items() if key != "pending"})}
+
+
+def file_reader(folder: Path, manifest: Mapping[str, Any]) -> Callable[[str], bytes]:
+    """Reads the site's files as they are once its build has ended."""
+    finished = finished_files(manifest)
+    return lambda name: finished[name] if name in finished else (folder / name).read_bytes()
 
 
 def read_whole(path: Path) -> bytes:
@@ -32,10 +49,9 @@ def read_whole(path: Path) -> bytes:
     return path.read_bytes()
 
 
-def read_manifest(folder: Path) -> dict[str, Any] | None:
-    """The folder's manifest, or None if it has no whole one that walkatlas wrote."""
+def _parsed(path: Path) -> dict[str, Any] | None:
     try:
-        manifest = json.loads(read_whole(folder / MANIFEST))
+        manifest = json.loads(read_whole(path))
     except (FileNotFoundError, NotADirectoryError, IsADirectoryError, ValueError, RecursionError):
         return None
     if not isinstance(manifest, dict) or manifest.get("made_by") != "walkatlas":
@@ -45,25 +61,36 @@ def read_manifest(folder: Path) -> dict[str, Any] | None:
     return manifest if whole else None
 
 
+def _manifest_path(folder: Path) -> Path:
+    following = _parsed(folder / NEXT)
+    switched = following and following["files"].get(PAGE, "") == hash_if_present(folder / PAGE)
+    return folder / (NEXT if switched else MANIFEST)
+
+
+def read_manifest(folder: Path) -> dict[str, Any] | None:
+    """The manifest of the site that the folder shows, or None if it has no whole one that walkatlas wrote."""
+    return _parsed(_manifest_path(folder))
+
+
 def open_manifest(site: Path) -> tuple[Path, dict[str, Any]]:
     """The folder and manifest of a site that a user names, by its folder, its page or its study's folder."""
     folder = site.parent if site.name == PAGE else site
     if folder.is_file():
         raise WalkatlasError(f"{folder} is a file. Name a site's folder; unzip an archive first.")
-    if not (folder / MANIFEST).exists() and (folder / DEFAULT_FOLDER / MANIFEST).is_file():
+    if not _manifest_path(folder).exists() and _manifest_path(folder / DEFAULT_FOLDER).is_file():
         folder /= DEFAULT_FOLDER
-    if not (folder / MANIFEST).is_file():
+    if not (path := _manifest_path(folder)).is_file():
         raise WalkatlasError(
             f"{folder} is not a walkatlas site: it has no {MANIFEST}. Name the folder that `walkatlas build` wrote."
         )
-    refuse_impostor(folder / MANIFEST)
-    manifest = read_manifest(folder) or {}
+    refuse_impostor(path)
+    manifest = _parsed(path) or {}
     if isinstance(version := manifest.get("format"), int) and version > FORMAT:
         raise WalkatlasError(
             f"{folder} is in format {version}, and this walkatlas reads up to {FORMAT}. Install a newer walkatlas."
         )
     if version not in READABLE or not all(isinstance(manifest.get(root), str) for root in ("index", "site")):
-        raise WalkatlasError(f"{folder / MANIFEST} is damaged, or is not that of a walkatlas site. {REMEDY}")
+        raise WalkatlasError(f"{path} is damaged, or is not that of a walkatlas site. {REMEDY}")
     return folder, manifest
 
 

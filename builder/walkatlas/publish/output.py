@@ -1,4 +1,4 @@
-"""The output folder: locked, filled with content-hashed files, and switched over by `index.html` last."""
+"""The output folder: locked, filled with content-hashed files, and switched over by `index.html`."""
 
 import contextlib
 import hashlib
@@ -12,7 +12,8 @@ from filelock import FileLock, Timeout
 
 from walkatlas.errors import WalkatlasError, warn
 from walkatlas.files import PARTIAL, replacing
-from walkatlas.publish.manifest import MANIFEST, PAGE, manifest_bytes, read_manifest
+from walkatlas.publish.manifest import MANIFEST, PAGE, finished_files, manifest_bytes, new_manifest, read_manifest
+from walkatlas.publish.switching import NEXT, PAGE_NAME, plan_pages, remove_links, replace_together
 
 JOURNAL = ".walkatlas-journal"
 """Lists each file before it is written, so that the next build can clear up after one that was killed."""
@@ -60,15 +61,18 @@ class Output:
             self._lock.acquire(blocking=False)
         except Timeout:
             raise WalkatlasError(f"Another build is writing to {self.folder}. Wait for it to end.") from None
-        listed = (read_manifest(self.folder) or {"files": {}})["files"]
+        manifest = read_manifest(self.folder) or {"files": {}}
+        listed = manifest["files"]
         journalled, digests = self._journalled()
         # A build that was killed while switching may have left the page pointing at files in its journal.
-        self._previous = set(listed) | journalled
+        self._previous = (set(listed) | journalled) - {MANIFEST}
         self._written = digests | {listed[name] for name in filter(EDITABLE.fullmatch, listed)}
         self._interrupted = (self.folder / JOURNAL).exists()
         self._committed = self._switching = False
         try:
+            remove_links(self.folder)
             self._keep_edits()
+            self._switch(finished_files(manifest))
         except BaseException:
             self._lock.release()
             raise
@@ -105,7 +109,7 @@ class Output:
         """Refuses to put a page where the user has a file of their own."""
         for page in sorted(set(pages) - {PAGE}):
             # In an upgrade the names come from a record, which anyone may have written.
-            if not re.fullmatch(r"[\w-]+\.html", page):
+            if not PAGE_NAME.fullmatch(page):
                 raise WalkatlasError(
                     f'The site in {self.folder} is damaged: "{page}" is no name for a page. Rebuild it.'
                 )
@@ -124,14 +128,32 @@ class Output:
         if ".nojekyll" in self._previous or not (self.folder / ".nojekyll").exists():
             self.write(".nojekyll", b"")
         self.files |= {name: hashlib.sha256(text.encode()).hexdigest() for name, text in pages.items()}
-        # A build that is killed from here on leaves pages that only the old manifest knows to be unedited.
-        self._journal([*self._previous, *(WRITTEN + digest for digest in self._written)])
+        # After a kill, the next build must know both sites' files, and which pages are unedited.
+        written = self._written | {self.files[name] for name in pages}
+        self._journal([*self._previous, *pages, *(WRITTEN + digest for digest in written)])
+        manifest = new_manifest(records, self.files)
+        following = manifest | {"pending": plan_pages(self.folder, pages)}
         self._switching = True
-        self._put(MANIFEST, manifest_bytes(records, self.files))
-        for name in sorted(pages, key=lambda name: name == PAGE):
-            self._put(name, pages[name].encode())
-        self._previous.discard(MANIFEST)
+        self._replace(NEXT, manifest_bytes(following))
+        self._switch({name: text.encode() for name, text in pages.items()} | {MANIFEST: manifest_bytes(manifest)})
         self._committed = True
+
+    def _switch(self, files: Mapping[str, bytes]) -> None:
+        """Puts pages and their manifest in place."""
+        if not files:
+            return
+        others = [name for name in files if name not in (PAGE, MANIFEST)]
+        # Pages that are new come first, so that the new index.html links to none that is missing.
+        for name in others:
+            if not (self.folder / name).exists():
+                self._replace(name, files[name])
+        changed = [name for name in (PAGE, *others) if name in files and not self._holds(name, files[name])]
+        if all((self.folder / name).exists() for name in changed):
+            replace_together(self.folder, {name: files[name] for name in changed})
+        for name in (*changed, MANIFEST):
+            if not self._holds(name, files[name]):
+                self._replace(name, files[name])
+        (self.folder / NEXT).unlink(missing_ok=True)
 
     def _keep_edits(self) -> None:
         """Copies aside each page, script or stylesheet that is no longer as it was written."""
@@ -148,12 +170,16 @@ class Output:
                     "To change the pages for good, use site.templates or site.theme."
                 )
 
+    def _holds(self, path: str, content: bytes) -> bool:
+        return (self.folder / path).is_file() and (self.folder / path).read_bytes() == content
+
     def _put(self, path: str, content: bytes) -> None:
-        target = self.folder / path
-        if target.is_file() and target.read_bytes() == content:
-            return
-        self._journal([path])
-        with replacing(target) as temporary:
+        if not self._holds(path, content):
+            self._journal([path])
+            self._replace(path, content)
+
+    def _replace(self, path: str, content: bytes) -> None:
+        with replacing(self.folder / path) as temporary:
             temporary.write_bytes(content)
 
     def _journal(self, paths: Iterable[str]) -> None:
@@ -171,7 +197,8 @@ class Output:
         root = self.folder.resolve()
         # A manifest is only a file, and may have been edited: nothing outside the site is ever touched.
         targets = [target for path in paths if (target := root / path).parent.resolve().is_relative_to(root)]
-        for target in targets:
+        # A page goes before the files that it needs.
+        for target in sorted(targets, key=lambda target: target.suffix != ".html"):
             if target.is_file():
                 target.unlink()
         for folder in {

@@ -63,10 +63,12 @@ def _figure(output: Output, studies: Mapping[str, Record], figure: Record, name:
     link = Link.read(figure["link"])
     study = studies[link.page]
     ids, wanted = read_column(output.folder, output.files, study["walks"]["columns"]["id"]).tolist(), link.codes()
-    if missing := [code for code in wanted if code not in ids]:
+    # A build refuses a figure of a walk that is missing, but a site that is being upgraded may have one.
+    missing = [code for code in wanted if code not in ids]
+    if missing:
         warn(f"{name} shows the walk of code {missing[0]}, which the study does not have. Copy the figure again.")
-    walk = next((ids.index(code) for code in wanted if code in ids), 0)
-    still = strip(_detail(output, study, link.state.get("direction"))["pictures"], walk)
+    pictures = None if missing else _detail(output, study, link.state.get("direction"))["pictures"]
+    still = strip(pictures, next((ids.index(code) for code in wanted if code in ids), 0))
     return figure | {"record": study["record"], "caption": Markup(figure["caption"]), "strip": still}
 
 

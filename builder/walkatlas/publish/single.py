@@ -9,18 +9,13 @@ from rich.filesize import decimal
 
 from walkatlas.errors import WalkatlasError
 from walkatlas.publish.links import VIEWER
+from walkatlas.publish.manifest import file_reader
 from walkatlas.publish.pages import UNPACKER, describe_study
 from walkatlas.publish.records import read_record
 from walkatlas.publish.templates import Templates
 
 MOST_BYTES = 100_000_000
 """A browser holds all of the page in memory, several times over."""
-OPENING = b'<!doctype html>\n<html lang="en" data-walkatlas-single>'
-
-
-def is_single(path: Path) -> bool:
-    with path.open("rb") as file:
-        return file.read(len(OPENING)) == OPENING
 
 
 def single_page(folder: Path, manifest: dict[str, Any]) -> str:
@@ -31,12 +26,12 @@ def single_page(folder: Path, manifest: dict[str, Any]) -> str:
             f"As one page, {folder} would take {decimal(size)}, and the limit is {decimal(MOST_BYTES)}. "
             "Archive it as a .zip, or lower pictures.walks or pictures.size and rebuild."
         )
-    script = (VIEWER / UNPACKER).read_text("utf-8")
+    script, read = (VIEWER / UNPACKER).read_text("utf-8"), file_reader(folder, manifest)
     site = read_record(folder, manifest["files"], manifest["site"])
     return Templates({}).render(
         "single.html",
         study=describe_study(folder, manifest["files"], site["studies"][0]),
-        files={name: base64.b64encode((folder / name).read_bytes()).decode() for name in names},
+        files={name: base64.b64encode(read(name)).decode() for name in names},
         script=script,
         digest=base64.b64encode(hashlib.sha256(script.encode()).digest()).decode(),
     )

@@ -16,6 +16,7 @@ from walkatlas.publish.arrays import Starts, Walked
 from walkatlas.publish.bundle import Bundle
 from walkatlas.publish.contents import read_contents
 from walkatlas.publish.output import Output
+from walkatlas.publish.ownership import Owner, check_site_owner, note_owner
 from walkatlas.publish.pages import publish
 from walkatlas.publish.records import Record, write_record
 from walkatlas.publish.settings import Publishing
@@ -94,6 +95,8 @@ def build_from_arrays(
     sample = None if population is None else numbers(population, (None, len(names)), "population")
     starts = None if starts is None else numbers(starts, (None, len(names)), "starts")
     contents = read_contents(settings, {"": {"direction": list(directions), "attribute": names}})
+    owner = Owner(str(Path.cwd()), title, directions=list(directions))
+    check_site_owner(Path(out), owner)
     with file_errors(), Output(Path(out)) as output:
         output.check_pages(contents.pages)
         given = checked(directions, names, scorer)
@@ -120,5 +123,6 @@ def build_from_arrays(
         )
         for name, walks in given.items():
             bundle.add(_walked(output, name, walks, names, kept))
-        publish(output, contents.write(output, {"": bundle.write_index()}))
+        note_owner(Path(out), index := bundle.write_index(), owner)
+        publish(output, contents.write(output, {"": index}))
     return Path(out)
