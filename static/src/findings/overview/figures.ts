@@ -27,7 +27,7 @@ export function figureColumn(
   const range: Domain = [Math.min(...chance), Math.max(...chance)];
   const band = () => chance.length > 0 && stretch("chance", domain, ...range);
   return {
-    direction({ summary, subject, chance: test }: Direction) {
+    direction({ summary, subject, method, chance: test }: Direction) {
       if (subject === null) return el("td.estimate", {}, "–");
       const { value, low, high } = summary[key];
       const sign = value < 0 ? -1 : 1;
@@ -48,7 +48,7 @@ export function figureColumn(
           el(
             "small.verdict-of-chance",
             { title: `One random direction in twenty would pass ${fixed(tested.threshold)}.` },
-            tested.beaten ? "beats chance" : "within chance",
+            tested.beaten ? (method === "random" ? "a lucky draw" : "beats chance") : "within chance",
           ),
       );
     },

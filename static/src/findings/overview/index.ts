@@ -31,15 +31,23 @@ function strongest(study: Study, { directions }: Scale): Child[] {
 
 function againstChance({ directions }: Study): Child[] {
   const tested = directions.filter(({ chance }) => chance);
-  const within = tested.filter(({ chance }) => !chance?.beaten).map(({ name }) => name);
-  if (!tested.length) return [];
-  if (!within.length)
-    return [
-      tested.length > 1
-        ? ` All ${whole(tested.length)} that were tested beat chance.`
-        : ` ${tested[0].name} beats chance.`,
-    ];
-  return [" No stronger than chance: ", ...firstFew(within, NAMED, (name) => el("b", {}, name), String), "."];
+  const beaten = tested.filter(({ chance }) => chance?.beaten);
+  const names = (some: typeof directions) =>
+    firstFew(
+      some,
+      NAMED,
+      ({ name }) => el("b", {}, name),
+      ({ name }) => name,
+    );
+  const groups: [string, typeof directions][] = [
+    ["Stronger than chance", beaten.filter(({ method }) => method !== "random")],
+    ["No stronger than chance", tested.filter(({ chance }) => !chance?.beaten)],
+    [
+      "Random, but among the one in twenty that pass by luck",
+      beaten.filter(({ method }) => method === "random"),
+    ],
+  ];
+  return groups.flatMap(([words, some]) => (some.length ? [`${words}: `, ...names(some), ". "] : []));
 }
 
 function unreached(study: Study, attributes: number[]): Child[] {
@@ -63,8 +71,8 @@ export async function mountOverview(host: HTMLElement, _tools: HTMLElement, cont
   const article = el(
     "article",
     {},
-    headline(...strongest(study, scales[0]), ...againstChance(study)),
-    prose(el("span.unreached", {}, ...unreached(study, overview.unreached))),
+    headline(...strongest(study, scales[0])),
+    prose(...againstChance(study), el("span.unreached", {}, ...unreached(study, overview.unreached))),
     browsedEffects(context, { overview, cells, scales }),
     study.directions.length > 1 && el("div.abreast", {}, ...likeness(context, cells)),
   );
