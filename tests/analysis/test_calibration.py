@@ -76,6 +76,18 @@ def test_the_intervals_of_a_direction(world, walks, codes, least, runs):
 
 
 @SIZES
+def test_the_thirds_with_the_largest_gap(walks, codes, least):
+    random, hits = np.random.default_rng(0), defaultdict(list)
+    for _ in range(100):
+        population = Population(random.normal(size=(codes, 1)))
+        effects = (0.4 + 0.3 * random.normal(size=(walks, 1))) / population.sd
+        found = across_walks(effects, random.normal(size=(walks, 15)), None, population.scale_error())["by_start"][0]
+        _, low, high = found[np.abs(found[:, 2, 0] - found[:, 0, 0]).argmax()].T
+        hits["each"] += list((low <= 0.4) & (high >= 0.4))
+    assert_covered(hits, least)
+
+
+@SIZES
 @pytest.mark.parametrize("draw", [normal, skewed])
 @pytest.mark.parametrize("gap", [0, 0.5])
 def test_paired_differences(gap, draw, walks, codes, least):

@@ -77,12 +77,13 @@ def test_splits_and_correlations_agree_with_scipy():
     effects, starts = 1 + symmetric(random, 96, 2), np.tile(random.normal(size=(48, 3)), (2, 1))
     classes = np.arange(96) % 4
     found = across_walks(effects, starts, classes, no_error(2))
-    for rows, cell in [
-        (np.argsort(starts[:, 2])[64:], found["by_start"][1, 2, 2]),
-        (classes == 3, found["by_class"][1, 3]),
+    for rows, cell, rivals in [
+        (np.argsort(starts[:, 2])[64:], found["by_start"][1, 2, 2], 3),
+        (classes == 3, found["by_class"][1, 3], 4),
     ]:
         np.testing.assert_allclose(
-            cell, [effects[rows, 1].mean(), *stats.ttest_1samp(effects[rows, 1], 0).confidence_interval()]
+            cell,
+            [effects[rows, 1].mean(), *stats.ttest_1samp(effects[rows, 1], 0).confidence_interval(1 - 0.05 / rivals)],
         )
     np.testing.assert_allclose(found["correlations"], np.corrcoef(effects.T))
 

@@ -72,12 +72,15 @@ def thirds(starts: np.ndarray) -> np.ndarray:
     return np.quantile(starts, [1 / 3, 2 / 3], axis=0).T.astype(np.float32)
 
 
-def split(effects: np.ndarray, groups: np.ndarray, count: int, error: ScaleError) -> np.ndarray:
-    """The mean effect and its 95% interval [M, count, 3] in each of `count` groups [N]; NaN for an empty one."""
+def split(effects: np.ndarray, groups: np.ndarray, count: int, error: ScaleError, rivals: int) -> np.ndarray:
+    """The mean effect and its interval [M, count, 3] in each of `count` groups [N]; NaN for an empty one.
+
+    The most striking of some `rivals` is the one that gets shown, so the intervals are corrected for their number.
+    """
     result = np.full((effects.shape[1], count, 3), np.nan)
     for group in np.unique(groups):
         rows = effects[groups == group]
-        result[:, group] = np.column_stack([rows.mean(0), *effect_interval(rows, error, 1)])
+        result[:, group] = np.column_stack([rows.mean(0), *effect_interval(rows, error, rivals)])
     return result
 
 
@@ -88,6 +91,10 @@ def across_walks(
     levels = (starts[:, :, None] > thirds(starts)).sum(2)
     result = {
         "correlations": correlations(effects),
-        "by_start": np.stack([split(effects, level, len(LEVELS), error) for level in levels.T], axis=1),
+        "by_start": np.stack(
+            [split(effects, level, len(LEVELS), error, starts.shape[1]) for level in levels.T], axis=1
+        ),
     }
-    return result if classes is None else result | {"by_class": split(effects, classes, classes.max() + 1, error)}
+    if classes is not None:
+        result["by_class"] = split(effects, classes, classes.max() + 1, error, classes.max() + 1)
+    return result
