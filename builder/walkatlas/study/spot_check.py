@@ -1,8 +1,8 @@
 """Rendering a few of a study's frames again, to see that a user's networks still give what the cache was made from."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
-from itertools import islice
+from itertools import groupby, islice
 from pathlib import Path
 
 import numpy as np
@@ -22,6 +22,8 @@ from walkatlas.render.spaces import Model, Space
 FEWEST_FRAMES, MOST_FRAMES = 4, 64
 PIXELS = 1 << 20
 """Between those bounds, one check renders frames of this many pixels in all."""
+BATCHES = 4
+"""A full check takes this many, whatever the build's batch size."""
 SKETCH_SIDE = 8
 
 
@@ -80,12 +82,7 @@ class SpotCheck:
         """Raises StaleResults if any of the first spots has changed."""
         if not self.networks:
             return
-        measures = [measure for _, measure in self.networks]
-        taken = {
-            # One at a time, so that the batch size cannot matter.
-            spot.key: Frames(1).measure(spot.space, self.model.batch(spot.code), spot.point, measures, lambda _: None)
-            for spot in islice(spots, self.most)
-        }
+        taken = dict(self._render(islice(spots, self.most)))
         changed = []
         for edition, measure in self.networks:
             rows = {digest(measure.key, key): row[measure.key].flatten().cpu().numpy() for key, row in taken.items()}
@@ -94,3 +91,13 @@ class SpotCheck:
                 changed.append(measure.name)
         if changed:
             raise StaleResults(f"{changed[0]} has changed since its results were cached, so they are made again.")
+
+    def _render(self, spots: Iterable[Spot]) -> Iterator[tuple[str, dict[str, Tensor]]]:
+        """Each spot's key, and its rows by the key of their measure."""
+        frames, measures = Frames(self.most // BATCHES), [measure for _, measure in self.networks]
+        for (space, _), alike in groupby(spots, lambda spot: (spot.space, spot.point.shape)):
+            group = list(alike)
+            batch = self.model.batch(Codes.join([spot.code for spot in group]))
+            taken = frames.measure(space, batch, torch.cat([spot.point for spot in group]), measures, lambda _: None)
+            for at, spot in enumerate(group):
+                yield spot.key, {key: rows[at] for key, rows in taken.items()}
