@@ -1,9 +1,12 @@
+import tracemalloc
+
 import numpy as np
 import pytest
 from sklearn.svm import SVC
 
 from analytic import MIXING
 from studies import SCORER, codes, direction, unit
+from walkatlas.directions import margin
 from walkatlas.directions.labels import read_labels
 from walkatlas.directions.svm import separate, sides
 
@@ -112,3 +115,30 @@ def test_a_doubtful_table_is_refused(tmp_path, text, expected):
     (tmp_path / "a.csv").write_text(text)
     with pytest.raises(ValueError, match=expected):
         read_labels(tmp_path / "a.csv", None, "")
+
+
+@pytest.mark.parametrize("balanced", [False, True])
+@pytest.mark.parametrize(("size", "noise"), [(8, 0), (40, 1)])
+def test_the_solver_for_many_points_agrees_with_scikit_learn(monkeypatch, size, noise, balanced):
+    monkeypatch.setattr(margin, "MOST_PAIRED", 0)
+    random = np.random.default_rng(0)
+    points = random.normal(size=(600, size)) * np.logspace(0, -1, size)
+    labels = (points.sum(1) + noise * random.normal(size=600) > 0.8).astype(int)
+    normal, intercept = margin.widest_margin(points, labels, balanced)
+    reference = SVC(kernel="linear", C=1, tol=1e-6, class_weight="balanced" if balanced else None).fit(points, labels)
+    np.testing.assert_allclose([*normal, intercept], [*reference.coef_[0], *reference.intercept_], atol=0.01)
+
+
+@pytest.mark.parametrize(("count", "size"), [(400_000, 8), (100, 32_768)])
+def test_memory_grows_with_the_points(count, size):
+    """The first is the two sides of a population of a million."""
+    random = np.random.default_rng(0)
+    points = random.standard_normal((count, size), np.float32)
+    points[: count // 2, 0] += size**0.5
+    tracemalloc.start()
+    try:
+        result = separate(points[: count // 2], points[count // 2 :], 0)
+        peak = tracemalloc.get_traced_memory()[1]
+    finally:
+        tracemalloc.stop()
+    assert peak < 10 * points.nbytes and unit(result["vector"][0])[0] > 0.95

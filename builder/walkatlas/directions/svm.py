@@ -11,6 +11,7 @@ from walkatlas.attributes import SHOWN, Attributes, fold
 from walkatlas.cache import Arrays
 from walkatlas.directions.base import Found, Method, describe
 from walkatlas.directions.labels import read_labels
+from walkatlas.directions.margin import widest_margin
 from walkatlas.errors import WalkatlasError
 from walkatlas.render.spaces import Space
 from walkatlas.schema import File, Name, Seed, attribute_by
@@ -40,18 +41,15 @@ def fit_svm(
 ) -> Arrays:
     """The normal [1, D] towards the points labelled 1 among `train`, and its HELD_OUT and margins on `test`."""
     from sklearn.metrics import accuracy_score, precision_recall_fscore_support
-    from sklearn.svm import SVC
 
     # Centring changes no result, and the solver converges far sooner.
-    points = points - points.mean(0, dtype=np.float64)
-    known = points[train]
-    svm = SVC(C=1, kernel="precomputed", class_weight="balanced" if balanced else None)
-    normal = svm.fit(known @ known.T, labels[train]).dual_coef_ @ known[svm.support_]
-    margins = points[test] @ normal[0] + svm.intercept_
+    centre = points.mean(0, dtype=np.float64)
+    normal, intercept = widest_margin(points[train] - centre, labels[train], balanced)
+    margins = (points[test] - centre) @ normal + intercept
     guessed = (margins > 0).astype(int)
     figures = precision_recall_fscore_support(labels[test], guessed, average="binary", zero_division=0)[:3]
     accuracy = accuracy_score(labels[test], guessed)
-    return {"vector": normal, "figures": np.array([*figures, accuracy]), "margins": margins}
+    return {"vector": normal[None], "figures": np.array([*figures, accuracy]), "margins": margins}
 
 
 def separate(high: np.ndarray, low: np.ndarray, seed: int) -> Arrays:
