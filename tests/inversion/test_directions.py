@@ -1,6 +1,7 @@
 """Directions from the table, their tests, and what the site gives away."""
 
 import base64
+import os
 import re
 import struct
 import subprocess
@@ -12,7 +13,19 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 import walkatlas
-from inversion.albums import COUNT, INCOME, QUICK, SECRET, TABLES, inversion, photos_record, sections, write_photos
+from inversion.albums import (
+    COUNT,
+    INCOME,
+    QUICK,
+    SECRET,
+    TABLES,
+    area_of,
+    inversion,
+    name_of,
+    photos_record,
+    sections,
+    write_photos,
+)
 from studies import direction, run
 from walkatlas.photos.holdout import LEVEL, p_value, split
 
@@ -156,3 +169,23 @@ def test_two_processes_build_what_one_does(study, tmp_path):
     frames, together, alone = study.computed()["generator"], walkatlas.open_site(tmp_path / "ranks"), study.rebuild()
     assert frames < 1.1 * study.computed()["generator"], "no photo is inverted twice"
     np.testing.assert_allclose(together.scores("Income"), alone.scores("Income"), atol=1e-3)
+
+
+@pytest.mark.parametrize("source", ["key", "column", "finer key", "lookup", "folders"])
+def test_areas_are_held_out_whole_however_the_study_shows_them(study, source):
+    write_photos(study)
+    kinds = [row.split(",")[3] for row in (study.path / "areas.csv").read_text().splitlines()[1:]]
+    if source == "folders":
+        for number in range(COUNT):
+            photo = study.path / "photos" / name_of(number)
+            os.renames(photo, photo.parent / area_of(number) / photo.name)
+    rows = [("file", "door", "kind", "Borough")]
+    rows += [(name_of(number), f"D{number}", kinds[number // 2], area_of(number)) for number in range(COUNT)]
+    own = {"lookup": (1, 2), "folders": (0, 2)}.get(source, (0, 1, 2, 3))
+    for file, columns in [("t.csv", own), ("l.csv", (0, 1, 3))]:
+        (study.path / file).write_text("".join(",".join(row[at] for at in columns) + "\n" for row in rows))
+    keys = {"key": 'key = "Borough"', "finer key": 'key = "door"', "lookup": 'key = "door"\nlookup = "l.csv"'}
+    site = study.build(KIND, **sections(f'table = "t.csv"\n{keys.get(source, "")}'))
+    (kind,) = photos_record(site)["dimensions"]
+    assert kind["held_out"] == 2 * kind["held_out_areas"] and not kind["results"][0]["chance"]
+    assert (b"borough" in every_byte(study.out).lower()) <= (source == "key")

@@ -5,8 +5,10 @@ import warnings
 import numpy as np
 import openpyxl
 import pytest
+from PIL import Image
 
 from walkatlas import WalkatlasError
+from walkatlas.errors import WalkatlasWarning
 from walkatlas.photos.album import Album, Photo
 from walkatlas.photos.join import join
 from walkatlas.photos.settings import PhotoSettings
@@ -121,3 +123,30 @@ def test_a_misspelt_column_is_answered_with_the_nearest(tmp_path):
     (tmp_path / "t.csv").write_text("A title\nfile;income\na.jpg;0,5\n")
     with pytest.raises(WalkatlasError, match=r'no column "incme"\. Did you mean "income"'):
         read_table(tmp_path / "t.csv", ["incme"]).column("incme")
+
+
+def test_a_row_may_name_any_copy_of_a_photo(tmp_path):
+    for name, colour in [("a.png", "red"), ("b.png", "red"), ("c.png", "blue")]:
+        Image.new("RGB", (4, 4), colour).save(tmp_path / name)
+    (tmp_path / "t.csv").write_text("file,income\nb.png,1\nc.png,2\n")
+    with pytest.warns(WalkatlasWarning, match="count as the same photo: b.png"):
+        album = Album.read(tmp_path)
+    result = join(PhotoSettings.model_construct(table=tmp_path / "t.csv"), album, ["income"])
+    assert result.values("income", sorted(album.photos, key=album.name)).tolist() == [1, 2]
+
+
+def test_a_name_written_exactly_is_not_confused_with_a_similar_one(tmp_path):
+    result, photos, said = joined(
+        tmp_path, "file,income\n07.jpg,1\n7.jpg,2\na.jpg,3\nA.jpg,4\n", ["7.jpg", "07.jpg", "a.jpg", "A.jpg"]
+    )
+    assert result.values("income", photos).tolist() == [2, 1, 3, 4] and not said
+
+
+def test_duplicates_that_disagree_in_one_column_still_give_the_others(tmp_path):
+    (tmp_path / "t.csv").write_text("file,income,health\na.jpg,1,5\na.jpg,1,6\n007.png,,7\n007.png,2,7\n")
+    album = Album(tmp_path, [Photo(tmp_path / name, name) for name in ("a.jpg", "007.png")], 0, 0)
+    with pytest.warns(WalkatlasWarning) as said:
+        result = join(PhotoSettings.model_construct(table=tmp_path / "t.csv"), album, ["income", "health"])
+    assert "left out of those. Lines: 2, 3." in str(said[-1].message)
+    np.testing.assert_array_equal(result.values("income", album.photos), [1, 2])
+    np.testing.assert_array_equal(result.values("health", album.photos), [np.nan, 7])

@@ -29,12 +29,13 @@ class Imported(Inversion):
     _found: dict[Photo, np.ndarray] = PrivateAttr()
 
     def check(self, bench: Bench, album: Album) -> None:
-        names, found = Names(album), {}
+        names = Names(album)
+        found: dict[Photo, np.ndarray] = {}
         for choices, latent in self._entries(bench):
             if photo := next(filter(None, map(names.find, choices)), None):
-                if photo in found:
+                if photo in found and photo not in album.copy_paths:
                     raise WalkatlasError(f"latents holds two codes for {album.name(photo)}. Remove one.")
-                found[photo] = latent
+                found.setdefault(photo, latent)
         self._found = dict(zip(found, np.broadcast_arrays(*found.values()), strict=True))
         if lacking := sorted(album.name(photo) for photo in album.photos if photo not in found):
             raise WalkatlasError(

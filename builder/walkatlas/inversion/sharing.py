@@ -11,7 +11,7 @@ from walkatlas.cache import Arrays, digest
 from walkatlas.devices import halved
 from walkatlas.fingerprint import check_finite
 from walkatlas.inversion.bench import Bench
-from walkatlas.photos.album import Photo
+from walkatlas.photos.album import READING, Photo
 
 CHUNK = 64
 """Photos that one process takes in hand at a time."""
@@ -43,7 +43,7 @@ def each_photo(
     Photos are cached one by one, so that adding or dropping some leaves the others' results good.
     """
     renderer, cache = bench.renderer, bench.renderer.cache
-    keys = {photo: digest(key_of(photo), photo.digest, repr(bench.framing)) for photo in photos}
+    keys = {photo: digest(key_of(photo), photo.digest, READING, repr(bench.framing)) for photo in photos}
     found: dict[Photo, Arrays] = {}
 
     def missing(among: Sequence[Photo]) -> list[Photo]:

@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 from concurrent.futures import ThreadPoolExecutor
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from pathlib import Path
 
 import numpy as np
@@ -13,10 +13,13 @@ from torch import Tensor
 
 from walkatlas.errors import WalkatlasError, some, warn
 from walkatlas.files import sha256_of
+from walkatlas.photos.colour import upright_srgb
 
 FORMATS = ("JPEG", "PNG", "WEBP", "TIFF", "BMP", "GIF", "AVIF", "HEIF", "JPEG2000", "PPM")
 """Not all that Pillow knows, since it hands some formats to other programs."""
 NOT_PHOTOS = {".csv", ".tsv", ".xlsx", ".txt", ".md", ".json", ".xmp", ".db", ".ini", ".npy", ".npz", ".pt"}
+READING = 2
+"""Part of the key of all that is cached for a photo. Raise it with any change to the pixels that a file gives."""
 
 register_heif_opener()
 
@@ -36,15 +39,10 @@ class Framing:
     fit: str = "crop"
 
     def pixels(self, path: Path) -> np.ndarray:
-        """[H, W, C], uint8: upright, on white where it is transparent, and cropped or padded to the frame."""
+        """[H, W, C], uint8: upright, in sRGB, on white where it is transparent, and cropped or padded to the frame."""
         with Image.open(path, formats=FORMATS) as stored:
             stored.draft(None, (2 * max(self.height, self.width),) * 2)
-            image = ImageOps.exif_transpose(stored)
-        if image.mode.startswith("I"):
-            # Pillow would clip sixteen bits to eight, not scale them.
-            image = Image.fromarray((np.asarray(image) >> 8).astype(np.uint8))
-        if image.has_transparency_data:
-            image = Image.alpha_composite(Image.new("RGBA", image.size, "white"), image.convert("RGBA"))
+            image = upright_srgb(stored)
         image = image.convert("L" if self.channels == 1 else "RGB")
         fit = ImageOps.fit if self.fit == "crop" else ImageOps.pad
         return np.atleast_3d(np.asarray(fit(image, (self.width, self.height), Image.Resampling.LANCZOS)))
@@ -66,6 +64,11 @@ def _photo(path: Path) -> Photo | None:
         # Decoded in full, since a truncated file opens without complaint.
         Framing(3, 8, 8).pixels(path)
         return Photo(path, sha256_of(path))
+    except WalkatlasError as error:
+        raise WalkatlasError(
+            f"{path}: {error}, so there is no telling which value is white. Save it with 8 bits, with all of 16, or "
+            "as floats from 0 to 1, or move it out of the folder."
+        ) from None
     except Exception:  # Damage can surface as any error of the decoder that meets it.
         return None
 
@@ -85,6 +88,8 @@ class Album:
     """In the order of their digests, which says nothing of their names or places."""
     unreadable: int
     copies: int
+    copy_paths: dict[Photo, list[Path]] = field(default_factory=dict)
+    """The other files that hold a photo, any of which a table may name."""
 
     @classmethod
     def read(cls, folder: Path) -> "Album":
@@ -98,14 +103,18 @@ class Album:
             found = list(pool.map(_photo, paths))
         distinct = {photo.digest: photo for photo in reversed(found) if photo}
         unreadable = [path.relative_to(folder) for path, photo in zip(paths, found, strict=True) if photo is None]
-        copies = [photo.path.relative_to(folder) for photo in found if photo and distinct[photo.digest] != photo]
+        copy_paths: dict[Photo, list[Path]] = {}
+        for photo in found:
+            if photo and distinct[photo.digest] != photo:
+                copy_paths.setdefault(distinct[photo.digest], []).append(photo.path)
+        copies = [path.relative_to(folder) for paths in copy_paths.values() for path in paths]
         if unreadable:
             warn(f"Files in {folder} that cannot be read as pictures are skipped: {some(unreadable)}.")
         if copies:
-            warn(f"Files in {folder} that are exact copies of others are skipped: {some(copies)}.")
+            warn(f"Files in {folder} that are exact copies of others count as the same photo: {some(copies)}.")
         if not distinct:
             raise WalkatlasError(f"photos.folder: {folder} holds no picture in any of {', '.join(FORMATS)}.")
-        return cls(folder, [distinct[digest] for digest in sorted(distinct)], len(unreadable), len(copies))
+        return cls(folder, [distinct[digest] for digest in sorted(distinct)], len(unreadable), len(copies), copy_paths)
 
     def name(self, photo: Photo) -> str:
         return photo.path.relative_to(self.folder).as_posix()

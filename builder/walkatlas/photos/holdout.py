@@ -1,20 +1,46 @@
 """Testing a separation of photos on a balanced fifth that shares no area with the rest."""
 
-import math
+from typing import NamedTuple
 
 import numpy as np
 
-from walkatlas.errors import WalkatlasError
+from walkatlas.photos.areas import group_means
+from walkatlas.photos.groupings import numbered
 
 LEVEL = 0.05
 """A direction beats chance when its p-value is below this."""
 
 
-def split(labels: np.ndarray, groups: np.ndarray, seed: int) -> tuple[np.ndarray, np.ndarray]:
+class Trial(NamedTuple):
+    """Photos on the two sides of a column, divided for a test. Each array is [N]."""
+
+    labels: np.ndarray
+    areas: np.ndarray
+    train: np.ndarray
+    test: np.ndarray
+    too_few: bool
+    """Whether no result can beat chance, for want of areas to test on."""
+
+    @classmethod
+    def plan(cls, labels: np.ndarray, areas: np.ndarray, seed: int) -> "Trial":
+        if masks := split(labels, areas, seed):
+            train, test = masks
+            return cls(labels, areas, train, test, _too_few(labels[test], areas[test]))
+        # The photos still give a direction, but a test within one area proves nothing.
+        masks = split(labels, np.arange(len(labels)), seed)
+        assert masks is not None
+        return cls(labels, areas, *masks, too_few=True)
+
+    def p(self, margins: np.ndarray) -> float:
+        """The p-value of the test photos' margins."""
+        return 1.0 if self.too_few else p_value(margins, self.labels[self.test], self.areas[self.test])
+
+
+def split(labels: np.ndarray, groups: np.ndarray, seed: int) -> tuple[np.ndarray, np.ndarray] | None:
     """Masks [N] of the photos to train and to test on, from their sides (1 or 0) and areas [N].
 
     Whole areas are held out, in random order, while that brings the two sides nearer to a fifth each. The larger
-    side of the test is then cut to the size of the smaller.
+    side of the test is then cut to the size of the smaller. None if a side lies in too few areas to hold any out.
     """
     random = np.random.default_rng(seed)
     _, areas = np.unique(groups, return_inverse=True)
@@ -27,19 +53,19 @@ def split(labels: np.ndarray, groups: np.ndarray, seed: int) -> tuple[np.ndarray
         if (after < totals).all() and (nearer or after[taken == 0].any()):
             taken, chosen[area] = after, True
     if not taken.all():
-        raise WalkatlasError(
-            "one side lies in too few areas to hold any out for testing. Use a finer key, or leave the key out."
-        )
+        return None
     held, test = chosen[areas], np.zeros(len(labels), bool)
     for side in (0, 1):
         test[random.choice(np.flatnonzero(held & (labels == side)), int(taken.min()), replace=False)] = True
     return ~held, test
 
 
-def too_few(labels: np.ndarray, groups: np.ndarray) -> bool:
+def _too_few(labels: np.ndarray, groups: np.ndarray) -> bool:
     """Whether these test photos [N] lie in so few areas that even a perfect ranking could be chance."""
+    from scipy.special import comb
+
     high, low = (len(np.unique(groups[labels == side])) for side in (1, 0))
-    return math.comb(high + low, high) * LEVEL <= 1
+    return bool(comb(high + low, high) * LEVEL <= 1)
 
 
 def p_value(margins: np.ndarray, labels: np.ndarray, groups: np.ndarray) -> float:
@@ -49,8 +75,5 @@ def p_value(margins: np.ndarray, labels: np.ndarray, groups: np.ndarray) -> floa
     """
     from scipy.stats import mannwhitneyu
 
-    high, low = (
-        [margins[(labels == side) & (groups == area)].mean() for area in np.unique(groups[labels == side])]
-        for side in (1, 0)
-    )
+    high, low = (group_means(margins[labels == side], numbered(groups[labels == side])) for side in (1, 0))
     return float(np.nan_to_num(mannwhitneyu(high, low, alternative="greater").pvalue, nan=1))

@@ -17,15 +17,22 @@ class Names:
     def __init__(self, album: Album) -> None:
         self.whole: dict[tuple[str, ...], set[Photo]] = defaultdict(set)
         self.endings: dict[tuple[str, ...], set[Photo]] = defaultdict(set)
+        self.exact: dict[str, Photo] = {}
         for photo in album.photos:
-            name = album.name(photo)
-            for parts in (_parts(name), _parts(name.removesuffix(photo.path.suffix))):
-                self.whole[parts].add(photo)
-                for start in range(1, len(parts)):
-                    self.endings[parts[start:]].add(photo)
+            for path in [photo.path, *album.copy_paths.get(photo, ())]:
+                self._add(path.relative_to(album.folder).as_posix(), path.suffix, photo)
+
+    def _add(self, name: str, suffix: str, photo: Photo) -> None:
+        self.exact[name] = photo
+        for parts in (_parts(name), _parts(name.removesuffix(suffix))):
+            self.whole[parts].add(photo)
+            for start in range(1, len(parts)):
+                self.endings[parts[start:]].add(photo)
 
     def find(self, name: str) -> Photo | None:
         """None if no photo has the name, or several have."""
+        if name in self.exact:
+            return self.exact[name]
         parts = _parts(name)
         longer = (self.whole.get(parts[start:]) for start in range(1, len(parts)))
         found = self.whole.get(parts) or self.endings.get(parts) or next(filter(None, longer), set())

@@ -39,7 +39,7 @@ class PhotoSettings(Section):
     lookup: File | None = None
     """A second table, which gives each photo's `key`."""
     key: Name | None = None
-    """The column of `table` that names an area. An area's photos are never split between training and testing."""
+    """The column of `table` that names an area. Its photos are held out together. Areas are also found without it."""
     lookup_key: Name | None = None
     """The name of that column in `lookup`, if it differs."""
     file_column: Name | None = None

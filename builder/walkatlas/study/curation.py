@@ -40,7 +40,8 @@ class Curation:
     def __init__(self, settings: PhotoSettings) -> None:
         self.model = settings.model
         self.keep, self.drop = read_examples(settings.keep or (), "keep"), read_examples(settings.drop or (), "drop")
-        if both := [photo.path for photo in self.keep if photo.digest in {other.digest for other in self.drop}]:
+        dropped = {photo.digest for photo in self.drop}
+        if both := [photo.path for photo in self.keep if photo.digest in dropped]:
             raise WalkatlasError(f"photos.keep and photos.drop both hold {some(both)}. Remove it from one.")
 
     def curate(self, bench: Bench, photos: Sequence[Photo]) -> Curated:

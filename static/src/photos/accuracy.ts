@@ -9,7 +9,8 @@ import type { Dimension, Photos } from "./record";
 
 function rows(study: Study, { inversions, counts }: Photos, dimension: Dimension): HTMLElement {
   const { high, low, held_out, held_out_areas, results } = dimension;
-  const areas = counts.areas === null ? "" : ` in ${counted(held_out_areas, "area")}`;
+  const alone = counts.areas === null && held_out_areas === held_out;
+  const areas = alone ? "" : ` in ${counted(held_out_areas, "area")}`;
   const name = el(
     "th",
     { scope: "rowgroup", rowspan: results.length },
@@ -38,6 +39,7 @@ function rows(study: Study, { inversions, counts }: Photos, dimension: Dimension
 
 export function accuracy(study: Study, photos: Photos): HTMLElement {
   const { dimensions, counts, inversions } = photos;
+  const grouped = counts.areas !== null || dimensions.some((each) => each.held_out_areas < each.held_out);
   const orthogonal = dimensions
     .filter((each) => each.orthogonal)
     .map((each) => study.directions[each.direction].name);
@@ -49,9 +51,9 @@ export function accuracy(study: Study, photos: Photos): HTMLElement {
     "How well a photo predicts the table",
     paragraph(
       "The two sides are the top and bottom 20% of a column, or its two values. A fifth of them, as many high as low, is held out for the test",
-      counts.areas === null
-        ? ". "
-        : ", in whole areas, so that no tested photo has a neighbour in training. ",
+      grouped
+        ? ", in whole areas wherever a side has more than one. Each area counts once against chance. "
+        : ". ",
       orthogonal.length > 0 && `${inWords(orthogonal)} were made mutually orthogonal after the test.`,
     ),
     el(
