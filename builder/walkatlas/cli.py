@@ -111,10 +111,17 @@ def build(dir: Path, out: Path | None, show: bool, **options: Any) -> None:
 @click.option("--seeds", default="0-47", show_default=True, help="The sheet's seeds, such as 0-47 or 3,8,100-110.")
 @click.option("--class", "classes", multiple=True, help="The sheet's class, as in walks.classes. May be repeated.")
 @click.option("--truncation", type=click.FloatRange(0, 2, min_open=True), help="Default: as in a build.")
+@click.option(
+    "--set",
+    "settings",
+    multiple=True,
+    metavar="KEY=VALUE",
+    help="What a checkpoint does not record, as under [generator]: mapping_lr=0.02. May be repeated.",
+)
 @cache_option
 @device_option
 def inspect(file: str, **options: Any) -> None:
-    """Say what FILE is: a checkpoint (a path or URL), a direction file, or a study's folder.
+    """Say what FILE is: a checkpoint (a path or URL), a file of directions or latents, or a study's folder.
 
     \b
     To choose seeds for vector arithmetic:

@@ -118,6 +118,11 @@ def test_each_published_example_builds_with_stand_ins_from_a_local_server(
         f"population = {config['walks']['population']}": "population = 40",
     }.items():
         text = text.replace(real, small)
+    if state := config["generator"].get("training_state"):
+        torch.save({"config": {"BN_eps": 1e-5}}, study.path / "state")
+        text = text.replace(state, f"{server}/state")
+    addresses = [value for value in tomllib.loads(text)["generator"].values() if "://" in str(value)]
+    assert all(address.startswith(server) for address in addresses)
     path.write_text(text, "utf-8")
     site = study.rebuild()
     assert len(site.attributes) == 40 and len(site.directions) >= 5

@@ -207,11 +207,10 @@ def test_wrapper_prefixes_and_safetensors_copies_load(variations, tmp_path):
     assert matches_reference(variations / "rosinality_snapshot.pt", tmp_path / "model").num_ws == 6
 
 
-def test_an_unrecorded_learning_rate_multiplier_is_estimated_with_a_warning(variations, tmp_path):
+def test_an_unrecorded_learning_rate_multiplier_of_one_is_read_from_the_weights(variations, tmp_path):
     state = state_dict(variations, "rosinality_snapshot.pt")
     state |= {name: value / 100 for name, value in state.items() if name.startswith("style.")}
-    with pytest.warns(UserWarning, match="Taking 1"):
-        matches_reference(variations / "rosinality_snapshot.pt", saved(state, tmp_path))
+    matches_reference(variations / "rosinality_snapshot.pt", saved(state, tmp_path))
 
 
 def test_biggan_statistics_under_their_synchronised_names(variations, tmp_path):

@@ -53,6 +53,13 @@ def test_zero_shot_scores_are_the_models_logits(study, family):
     assert [attribute["prompts"] for attribute in site.index["attributes"]] == [["snow"], ["day", "night"]]
 
 
+def test_siglip_is_given_its_prompts_in_lower_case(study, tiny_siglip):
+    prompts = 'prompts = { Plain = ["snow", "day"], Capitals = ["SNOW", "Day"], Other = ["rain", "day"] }'
+    plain, capitals, other = study.build(scorers=zero_shot(tiny_siglip, prompts)).starting_attributes().T
+    np.testing.assert_array_equal(capitals, plain)
+    assert not np.allclose(other, plain)
+
+
 def test_a_new_prompt_renders_nothing(study, tiny_siglip):
     entry = direction("A", "svm", attribute="Day")
     before = study.build(entry, scorers=zero_shot(tiny_siglip)).scores("A")

@@ -124,6 +124,24 @@ def test_files_that_hold_an_attributes_name_are_paired_with_it(pattern):
         in_order_of([*names[:3], "Wheat"], sorted(files))
 
 
+def test_a_pattern_gives_an_order_only_to_numbered_files(study, expected):
+    names = ["Age", "Eyeglasses"]
+    for numbered in (["net1_best.pt", "net10_best.pt"], ["0_old.pt", "1_glasses.pt"], ["net_a.pt", "net_b.pt"]):
+        assert in_order_of(names, list(map(Path, numbered)), listed=False) == list(map(Path, numbered))
+    attributes = 'attributes = ["Age", "Glasses", "Hair"]'
+    assert "Give weights as a list" in study.refusal(scorers=GLOB + attributes)
+    listed = GLOB.replace('"nets/*.pth"', '["nets/Old.pth", "nets/net2.pth", "nets/net10.pth"]')
+    np.testing.assert_allclose(by_name(study.build(scorers=listed + attributes))["Age"], expected["Old"], atol=1e-4)
+
+
+@pytest.mark.parametrize("axis", [1, 2])
+def test_pairs_of_logits_are_found_along_either_axis(study, axis):
+    expected = study.build().starting_attributes()
+    study.add_code(f"def pairs():\n    return Applied(Reader(), lambda s: torch.stack([s, 2 * s], {axis}))")
+    site = study.build(scorers=SCORER.replace(":scorer", ":pairs") + '\noutputs = "two-logit"')
+    np.testing.assert_allclose(site.starting_attributes(), expected, atol=1e-5)
+
+
 def test_batches_shrink_for_a_scorer_that_enlarges_the_frames(study):
     study.add_code("def mean():\n    return Applied(nn.Identity(), lambda x: x.mean((1, 2, 3)))")
     study.build(scorers='[[scorers]]\npython = "models.py:mean"\nattributes = ["Mean"]\nsize = 160')

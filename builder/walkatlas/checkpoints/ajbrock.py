@@ -11,6 +11,7 @@ from torch import Tensor
 from torch.nn import functional as F
 
 from walkatlas.checkpoints import files
+from walkatlas.checkpoints.options import Stated, Unsettled, draw_alike
 from walkatlas.checkpoints.weights import Convert, Mismatch, Weights, first_of, require, tensors_in
 from walkatlas.generators import biggan
 from walkatlas.generators.base import Generator
@@ -18,19 +19,33 @@ from walkatlas.generators.progressive import fold_upsampling
 
 NAME = "BigGAN-PyTorch"
 USUAL_EPSILON = 1e-5
+OTHER_EPSILON = 1e-4
+"""That of weights ported from TF Hub, and pretorched-x's where it has no settings."""
 
 
-def load(content: Any, path: Path) -> Generator | None:
+def load(content: Any, path: Path, stated: Stated) -> Generator | None:
     weights = Weights(tensors_in(first_of(content, "G_ema", "G")))
     if not weights.matching(r"blocks\.\d+\.0\.bn1\."):
         return None
     if weights.matching(r"blocks\.0\.0\.conv4\."):
         raise Mismatch("it is a BigGAN-deep, which is another architecture and is not supported")
-    settings = _settings(path)
+    settings = _settings(path, stated.take("training_state"))
     require(settings, norm_style="bn")
     if settings.get("G_nl") not in ("inplace_relu", "ir"):
         require(settings, G_nl="relu")
-    reader = _Reader(weights, float(settings.get("BN_eps", USUAL_EPSILON)))
+    epsilon = stated.take("bn_eps", settings.get("BN_eps"))
+    generator = _build(Weights(weights.tensors), float(USUAL_EPSILON if epsilon is None else epsilon))
+    if epsilon is None and not settings and not draw_alike(generator, _build(Weights(weights.tensors), OTHER_EPSILON)):
+        raise Unsettled(
+            f"its state_dict file is not beside it, and its images differ between a BN_eps of {USUAL_EPSILON} and "
+            f"one of {OTHER_EPSILON}",
+            f'training_state = "state_dict.pth" or bn_eps = {USUAL_EPSILON}',
+        )
+    return generator
+
+
+def _build(weights: Weights, epsilon: float) -> Generator:
+    reader = _Reader(weights, epsilon)
     count = weights.highest(r"blocks\.(\d+)\.") + 1
     attention = [i for i in range(count) if reader.block(i)]
     reader.layer("dense", "linear")
@@ -60,8 +75,14 @@ def load(content: Any, path: Path) -> Generator | None:
     return weights.build(biggan.BigGAN, shape)
 
 
-def _settings(path: Path) -> dict[str, Any]:
-    """The config in state_dict*.pth beside G_ema*.pth. Published copies end in a checksum, which differs."""
+def _settings(path: Path, named: str | None) -> dict[str, Any]:
+    """The config in the file that is `named`, or else in the one beside the checkpoint."""
+    if named:
+        config = first_of(files.read(named), "config")
+        if not isinstance(config, dict) or "BN_eps" not in config:
+            raise Unsettled(f"{named} holds no config with a BN_eps", 'training_state = "state_dict.pth"')
+        return config
+    # Published copies end in a checksum, which differs between G_ema*.pth and state_dict*.pth.
     parts = re.fullmatch(r"(.*_|)G(?:_ema)?(_.*?|)(-[0-9a-f]{8})?\.pth", path.name)
     if parts is None:
         return {}

@@ -1,19 +1,23 @@
 """What formats share: conversions of scale and layout, and each architecture's inferred shape."""
 
 import math
+import re
 from collections.abc import Callable
 from typing import Any
 
 import torch
 from torch import Tensor
 
+from walkatlas.checkpoints.options import Stated, Unsettled
 from walkatlas.checkpoints.weights import Convert, Mismatch, Weights
-from walkatlas.errors import warn
 from walkatlas.generators import progan, stylegan1, stylegan2
 from walkatlas.generators.layers import GAIN
 from walkatlas.generators.progressive import fold_upsampling
 
 USUAL_MAPPING_LR = 0.01
+USUAL_DRIFT = math.sqrt(2)
+"""The factor by which a spread may differ from its start: halfway, in ratio, to that of 0.02 or 0.005."""
+LITTLE_DRIFT = 1.1
 
 
 def plane(noise: Tensor) -> Tensor:
@@ -79,27 +83,50 @@ def levels_up_to(resolution: int) -> int:
     return max(resolution.bit_length() - 2, 1)
 
 
-def _unrecorded_lr(weights: Weights) -> float:
-    """Mapping weights start with a spread of 1 / lr, and training leaves their order of magnitude."""
-    spread = float(weights.state["mapping.layers.0.weight"].square().mean().sqrt())
-    lr = min(max(10.0 ** -round(math.log10(max(spread, 1))), USUAL_MAPPING_LR), 1)
-    if lr != USUAL_MAPPING_LR:
-        warn(
-            "This checkpoint does not record its mapping network's learning-rate multiplier, and its weights "
-            f"do not fit the usual {USUAL_MAPPING_LR}. Taking {lr}: check that the images look right."
-        )
-    return lr
+def spread_of(tensors: list[Tensor]) -> float:
+    """The root mean square of all their values."""
+    return math.sqrt(sum(float(tensor.square().sum()) for tensor in tensors) / sum(map(torch.numel, tensors)))
 
 
-def mapping_shape(weights: Weights, lr: float | None) -> dict[str, Any]:
-    """The fields that every StyleGAN's shape has. `lr` is None where the format does not record it."""
+def unrecorded_lr(weights: Weights, stated: Stated) -> float:
+    """The mapping network's multiplier. Its weights start with a spread of 1 / lr, and training adds to that.
+
+    Every stored weight takes steps of the same size. They are small beside the usual spread of 100, but can hide
+    a spread of 10 or 1, so those are believed only while the styles' weights, which start at 1, have moved little.
+    """
+    if lr := stated.take("mapping_lr"):
+        return float(lr)
+    mapping = [tensor for name, tensor in weights.state.items() if re.fullmatch(r"mapping\.layers\.\d+\.weight", name)]
+    styles = [tensor for name, tensor in weights.state.items() if name.endswith(".affine.weight")]
+    spread = spread_of(mapping)
+    chance = math.exp(3 / math.sqrt(2 * sum(map(torch.numel, mapping))))  # three standard errors of the spread
+    candidates = {USUAL_MAPPING_LR: USUAL_DRIFT}
+    if spread_of(styles) < 2:
+        candidates |= {0.1: LITTLE_DRIFT, 1.0: LITTLE_DRIFT}
+    for lr, drift in candidates.items():
+        if 1 / (drift * chance) < spread * lr < drift * chance:
+            return lr
+    raise Unsettled(
+        "it does not record its mapping network's learning-rate multiplier, and those weights have a spread of "
+        f"{spread:.3g}, where the usual {USUAL_MAPPING_LR} gives about {1 / USUAL_MAPPING_LR:g}",
+        f"mapping_lr = {1 / spread if spread else USUAL_MAPPING_LR:.1g}",
+    )
+
+
+def stated_clamp(stated: Stated) -> float | None:
+    clamp = stated.take("conv_clamp", "none")
+    return None if clamp == "none" else float(clamp)
+
+
+def mapping_shape(weights: Weights, lr: float) -> dict[str, Any]:
+    """The fields that every StyleGAN's shape has."""
     depth = sum(name.startswith("mapping.layers.") for name in weights.state) // 2
     conditional = "mapping.embed.weight" in weights.state
     embed = weights.size("mapping.embed.weight") if conditional else 0
     return {
         "z_dim": weights.size("mapping.layers.0.weight", 1) - embed,
         "mapping": [weights.size(f"mapping.layers.{i}.bias") for i in range(depth)],
-        "mapping_lr": _unrecorded_lr(weights) if lr is None else float(lr),
+        "mapping_lr": float(lr),
         "classes": weights.size("mapping.embed.weight", 1) if conditional else 0,
         "embed": embed,
     }
@@ -115,7 +142,7 @@ def label_table(weights: Weights, theirs: str) -> bool:
 
 
 def build_stylegan2(
-    weights: Weights, lr: float | None = None, clamp: float | None = None, joint_norm: bool = False
+    weights: Weights, lr: float, clamp: float | None, joint_norm: bool = False, tanh: bool = False
 ) -> stylegan2.StyleGAN2:
     convs = sum(name.startswith("convs.") and name.endswith(".affine.bias") for name in weights.state)
     for i in range(convs):
@@ -128,6 +155,7 @@ def build_stylegan2(
         clamp=None if clamp is None else float(clamp),
         joint_norm=joint_norm,
         variant="skip" if skip else "resnet" if "shortcuts.0" in weights.state else "orig",
+        tanh=tanh,
     )
     return weights.build(stylegan2.StyleGAN2, shape)
 
@@ -158,7 +186,7 @@ def stored_lod(weights: Weights, theirs: str) -> float:
     return float(weights.take(theirs)) if theirs in weights else 0.0
 
 
-def build_stylegan1(weights: Weights, levels: int, lod: float, lr: float | None = None) -> stylegan1.StyleGAN1:
+def build_stylegan1(weights: Weights, levels: int, lod: float, lr: float, tanh: bool = False) -> stylegan1.StyleGAN1:
     for i in range(2 * levels):
         weights.state.setdefault(f"convs.{i}.noise_strength", torch.zeros(weights.size(f"convs.{i}.bias")))
     shape = stylegan1.Shape(
@@ -166,11 +194,14 @@ def build_stylegan1(weights: Weights, levels: int, lod: float, lr: float | None 
         channels=[weights.size(f"convs.{2 * level}.bias") for level in range(levels)],
         colours=weights.size("output.rgb.weight"),
         lod=lod,
+        tanh=tanh,
     )
     return weights.build(stylegan1.StyleGAN1, shape)
 
 
-def build_progan(weights: Weights, levels: int, lod: float, classes: int = 0, joint_norm: bool = True) -> progan.ProGAN:
+def build_progan(
+    weights: Weights, levels: int, lod: float, classes: int = 0, joint_norm: bool = True, tanh: bool = False
+) -> progan.ProGAN:
     weights.state["dense.bias"] = weights.state["dense.bias"].repeat_interleave(16)
     shape = progan.Shape(
         z_dim=weights.size("dense.weight", 1) - classes,
@@ -179,5 +210,6 @@ def build_progan(weights: Weights, levels: int, lod: float, classes: int = 0, jo
         classes=classes,
         lod=lod,
         joint_norm=joint_norm,
+        tanh=tanh,
     )
     return weights.build(progan.ProGAN, shape)

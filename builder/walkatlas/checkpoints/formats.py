@@ -1,6 +1,6 @@
 """The list of checkpoint formats, and the loader that tries each in turn.
 
-A format is a module with a `NAME` and `load(content, path)`, which returns None for another format's file.
+A format is a module with a `NAME` and `load(content, path, stated)`, which returns None for another format's file.
 """
 
 from pathlib import Path
@@ -18,9 +18,11 @@ from walkatlas.checkpoints import (
     rosinality,
     tensorflow,
 )
+from walkatlas.checkpoints.options import Stated, Unsettled
 from walkatlas.checkpoints.weights import Mismatch
 from walkatlas.errors import WalkatlasError, some
 from walkatlas.generators.base import Generator
+from walkatlas.schema import as_written
 
 FORMATS = [native, nvlabs, tensorflow, rosinality, interfacegan, genforce, ajbrock]
 KEYS_SHOWN = 6
@@ -33,13 +35,18 @@ class NotAGenerator(WalkatlasError):
 
 
 @torch.inference_mode(False)
-def load_generator(path: Path | str) -> Generator:
-    """The generator in a checkpoint, in eval mode and float32, on the CPU, without gradients."""
-    path = Path(path)
+def load_generator(path: Path | str, **options: Any) -> Generator:
+    """The generator in a checkpoint, in eval mode and float32, on the CPU, without gradients.
+
+    `options` are the keys of `[generator]` that say what a file does not record, such as `mapping_lr`.
+    """
+    path, stated = Path(path), Stated(as_written(options))
     content = files.read(path)
     for layout in FORMATS:
         try:
-            generator = layout.load(content, path)
+            generator = layout.load(content, path, stated)
+        except Unsettled as doubt:
+            raise WalkatlasError(f"{path} is a checkpoint of the {layout.NAME} format, but {doubt}") from None
         except (Mismatch, *NONSENSE) as error:
             cause = error if isinstance(error, Mismatch) else f"its settings make no sense ({error!r})"
             raise WalkatlasError(
@@ -47,6 +54,11 @@ def load_generator(path: Path | str) -> Generator:
                 "modified network, load it with that code through `python =` under [generator]."
             ) from error
         if generator is not None:
+            if stated.unused:
+                raise WalkatlasError(
+                    f"{min(stated.unused)} does not apply to {path}, a {generator.architecture} of the {layout.NAME} "
+                    "format, which records it or has no such option. Remove it."
+                )
             generator.source_format = layout.NAME
             return generator
     raise NotAGenerator(

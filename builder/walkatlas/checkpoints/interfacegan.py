@@ -6,13 +6,14 @@ from typing import Any
 
 from walkatlas.checkpoints import families
 from walkatlas.checkpoints.families import from_tensorflow, plane, unbatched
+from walkatlas.checkpoints.options import Stated
 from walkatlas.checkpoints.weights import Weights, tensors_in
 from walkatlas.generators.base import Generator
 
 NAME = "InterFaceGAN"
 
 
-def load(content: Any, path: Path) -> Generator | None:
+def load(content: Any, path: Path, stated: Stated) -> Generator | None:
     weights = Weights(tensors_in(content))
     if weights.matching(r"synthesis\.layer\d+\.epilogue\."):
         return _stylegan1(weights)

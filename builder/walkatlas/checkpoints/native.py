@@ -10,6 +10,7 @@ from pydantic import TypeAdapter
 from safetensors.torch import save
 
 from walkatlas.checkpoints.files import Safetensors
+from walkatlas.checkpoints.options import Stated
 from walkatlas.checkpoints.weights import Mismatch, Weights
 from walkatlas.errors import WalkatlasError
 from walkatlas.files import replacing
@@ -28,7 +29,7 @@ ARCHITECTURES: dict[str, tuple[Any, Any]] = {
 }
 
 
-def load(content: Any, path: Path) -> Generator | None:
+def load(content: Any, path: Path, stated: Stated) -> Generator | None:
     if not isinstance(content, Safetensors) or KEY not in content.metadata:
         return None
     try:

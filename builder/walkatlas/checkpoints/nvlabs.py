@@ -8,18 +8,23 @@ from torch import Tensor
 
 from walkatlas.checkpoints import families
 from walkatlas.checkpoints.families import matrix
+from walkatlas.checkpoints.forks import refuse_fork_options
+from walkatlas.checkpoints.options import Stated, Unsettled, draw_alike
+from walkatlas.checkpoints.stand_ins import StandIn
 from walkatlas.checkpoints.weights import Mismatch, Weights, first_of, require, tensors_in
 from walkatlas.generators import stylegan3
 from walkatlas.generators.base import Generator
 
 NAME = "NVlabs PyTorch"
 MOST_MODULES = 10_000
+USUAL_CLAMP = 256
+"""NVlabs trains with this in mixed precision, and with none in float32."""
 
 Modules = dict[str, dict[str, Any]]
 """Each module's attributes, by the prefix of its tensors' names."""
 
 
-def load(content: Any, path: Path) -> Generator | None:
+def load(content: Any, path: Path, stated: Stated) -> Generator | None:
     network = first_of(content, "G_ema", "G")
     modules = _modules(network)
     tensors = tensors_in(network) if not modules else {}
@@ -27,11 +32,12 @@ def load(content: Any, path: Path) -> Generator | None:
         own = tensors_in(module.get("_parameters")) | tensors_in(module.get("_buffers"))
         tensors |= {prefix + name: tensor for name, tensor in own.items()}
     weights = Weights(tensors)
-    if weights.matching(r"synthesis\.b\d+\."):
-        return _stylegan2(weights, modules)
-    if weights.matching(r"synthesis\.input\."):
-        return _stylegan3(weights, modules)
-    return None
+    if not weights.matching(r"synthesis\.(b\d+|input)\."):
+        return None
+    if isinstance(network, StandIn):
+        refuse_fork_options(network.get("_init_kwargs", {}), network.source, stated)
+    read = _stylegan2 if weights.matching(r"synthesis\.b\d+\.") else _stylegan3
+    return read(weights, modules, stated)
 
 
 def _modules(network: Any) -> Modules:
@@ -52,18 +58,18 @@ def _move(weights: Weights, ours: str, theirs: str, *members: str) -> None:
         weights.move(f"{ours}.{member}", f"{theirs}.{member}")
 
 
-def _mapping(weights: Weights, modules: Modules) -> float | None:
-    """Moves the mapping network and returns its learning-rate multiplier, where that is recorded."""
+def _mapping(weights: Weights, modules: Modules, stated: Stated) -> float:
+    """Moves the mapping network and returns its learning-rate multiplier."""
     for i in range(weights.highest(r"mapping\.fc(\d+)\.") + 1):
         require(modules.get(f"mapping.fc{i}.", {}), activation="lrelu")
         _move(weights, f"mapping.layers.{i}", f"mapping.fc{i}", "weight", "bias")
     if weights.matching(r"mapping\.embed\.") or modules.get("mapping.", {}).get("c_dim"):
         _move(weights, "mapping.embed", "mapping.embed", "weight", "bias")
     weights.move("w_avg", "mapping.w_avg", optional=True)
-    return modules.get("mapping.fc0.", {}).get("bias_gain")
+    return modules.get("mapping.fc0.", {}).get("bias_gain") or families.unrecorded_lr(weights, stated)
 
 
-def _stylegan2(weights: Weights, modules: Modules) -> Generator:
+def _stylegan2(weights: Weights, modules: Modules, stated: Stated) -> Generator:
     levels = families.levels_up_to(weights.highest(r"synthesis\.b(\d+)\."))
     weights.move("const", "synthesis.b4.const")
     noisy = bool(weights.matching(r".*\.noise_"))
@@ -82,8 +88,16 @@ def _stylegan2(weights: Weights, modules: Modules) -> Generator:
         weights.move(f"rgbs.{i}.weight", f"{theirs}.weight", matrix)
         _move(weights, f"rgbs.{i}", theirs, "bias", "affine.weight", "affine.bias")
     weights.expect_filter(r".*\.resample_filter$", [1, 3, 3, 1])
-    clamp = modules.get("synthesis.b4.conv1.", {}).get("conv_clamp")
-    return families.build_stylegan2(weights, _mapping(weights, modules), clamp)
+    lr = _mapping(weights, modules, stated)
+    if modules:
+        return families.build_stylegan2(weights, lr, modules["synthesis.b4.conv1."].get("conv_clamp"))
+    generator = families.build_stylegan2(weights, lr, families.stated_clamp(stated))
+    if not stated.take("conv_clamp") and not draw_alike(generator, families.build_stylegan2(weights, lr, USUAL_CLAMP)):
+        raise Unsettled(
+            f"a bare state dict does not record conv_clamp, and its images differ between {USUAL_CLAMP} and none",
+            f'conv_clamp = {USUAL_CLAMP} (mixed precision) or conv_clamp = "none"',
+        )
+    return generator
 
 
 def _unit_filters(weight: Tensor) -> Tensor:
@@ -118,14 +132,14 @@ def _filtered_layer(weights: Weights, modules: Modules, index: int, name: str) -
     )
 
 
-def _stylegan3(weights: Weights, modules: Modules) -> Generator:
+def _stylegan3(weights: Weights, modules: Modules, stated: Stated) -> Generator:
     if not modules:
         raise Mismatch("a bare StyleGAN3 state dict lacks the layers' sampling rates, which the .pkl file has")
     members = "weight", "affine.weight", "affine.bias", "freqs", "phases", "transform"
     _move(weights, "input", "synthesis.input", *members)
     synthesis, waves = modules["synthesis."], modules["synthesis.input."]
     shape = stylegan3.Shape(
-        **families.mapping_shape(weights, _mapping(weights, modules)),
+        **families.mapping_shape(weights, _mapping(weights, modules, stated)),
         waves=weights.size("input.phases"),
         size=(int(waves["size"][0]), int(waves["size"][1])),
         sampling_rate=float(waves["sampling_rate"]),

@@ -7,13 +7,14 @@ import torch
 
 from walkatlas.checkpoints import families
 from walkatlas.checkpoints.families import matrix, plane, unbatched
+from walkatlas.checkpoints.options import Stated
 from walkatlas.checkpoints.weights import Convert, Weights, first_of, tensors_in
 from walkatlas.generators.base import Generator
 
 NAME = "rosinality"
 
 
-def load(content: Any, path: Path) -> Generator | None:
+def load(content: Any, path: Path, stated: Stated) -> Generator | None:
     tensors = tensors_in(first_of(content, "g_ema", "g", "state_dict"))
     decoder = {name[len("decoder.") :]: value for name, value in tensors.items() if name.startswith("decoder.")}
     mean = {name: value for name, value in tensors_in(content).items() if name == "latent_avg"}
@@ -37,7 +38,7 @@ def load(content: Any, path: Path) -> Generator | None:
         _modulated(weights, ours, theirs, matrix)
         weights.move(f"{ours}.bias", f"{theirs}.bias", torch.flatten)
     weights.expect_filter(r".*\.(blur|upsample)\.kernel$", [1, 3, 3, 1])
-    return families.build_stylegan2(weights)
+    return families.build_stylegan2(weights, families.unrecorded_lr(weights, stated), families.stated_clamp(stated))
 
 
 def _modulated(weights: Weights, ours: str, theirs: str, *steps: Convert) -> None:

@@ -18,6 +18,8 @@ class StandIn(dict[Any, Any]):
     """An object's attributes without its behaviour. `kind` is the name of its class."""
 
     kind = ""
+    source = ""
+    """The text of the code that NVlabs embeds with a module."""
 
     def __init__(self, *arguments: Any) -> None:
         super().__init__()
@@ -62,10 +64,11 @@ def _tensor(storage: Tensor, offset: int, size: Any, stride: Any, *autograd: Any
 
 
 def _persistent_object(record: dict[str, Any]) -> StandIn:
-    """NVlabs' wrapper holds a module's state beside its source, which is dropped unread."""
+    """NVlabs' wrapper holds a module's state beside its source, which is never run."""
     module = StandIn()
     module.update(record["state"] or {})
     module.kind = record["class_name"]
+    module.source = source if isinstance(source := record.get("module_src"), str) else ""
     return module
 
 

@@ -13,6 +13,8 @@ from walkatlas.checkpoints.families import (
     transposed,
     unbatched,
 )
+from walkatlas.checkpoints.forks import refuse_fork_options
+from walkatlas.checkpoints.options import Stated
 from walkatlas.checkpoints.stand_ins import StandIn
 from walkatlas.checkpoints.weights import Convert, Mismatch, Weights, first_of, require, tensors_in
 from walkatlas.generators.base import Generator
@@ -23,7 +25,7 @@ NAME = "NVlabs TensorFlow"
 Settings = dict[str, Any]
 
 
-def load(content: Any, path: Path) -> Generator | None:
+def load(content: Any, path: Path, stated: Stated) -> Generator | None:
     # A snapshot is the training generator, the discriminator and the averaged generator.
     network = content[-1] if isinstance(content, tuple | list) and content else first_of(content, "Gs", "G")
     if not isinstance(network, StandIn) or network.kind != "Network":
@@ -32,9 +34,12 @@ def load(content: Any, path: Path) -> Generator | None:
         raise Mismatch("it has no list of variables: ProGAN's older Theano pickles are not supported")
     tensors: dict[str, Any] = {}
     settings: Settings = {}
+    source = ""
     for part in [*network.get("components", {}).values(), network]:
         tensors |= tensors_in(dict(part["variables"]))
         settings |= part["static_kwargs"]
+        source += f"{part.get('build_module_src')}\n"
+    refuse_fork_options(settings, source, stated)
     weights = Weights(tensors)
     if weights.matching(r".*/mod_weight"):
         return _stylegan2(weights, settings)

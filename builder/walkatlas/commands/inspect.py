@@ -1,12 +1,16 @@
-"""`walkatlas inspect`: what a checkpoint, a direction file or a study's generator is."""
+"""`walkatlas inspect`: what a checkpoint, a file of directions or latents, or a study's generator is."""
 
+import tomllib
 from collections.abc import Sequence
 from pathlib import Path
+from typing import Any
 
 import numpy as np
 
 from walkatlas.cache import Cache
-from walkatlas.checkpoints import NotAGenerator, load_generator
+from walkatlas.checkpoints import NotAGenerator
+from walkatlas.checkpoints.files import read
+from walkatlas.checkpoints.latents import Latents, is_known_layout, latents_in
 from walkatlas.checkpoints.sources import local_file
 from walkatlas.commands.contact_sheet import parse_seeds, write_sheet
 from walkatlas.config.reading import NAME, load_config
@@ -14,10 +18,11 @@ from walkatlas.config.sections import GeneratorConfig
 from walkatlas.devices import choose_device, exact_arithmetic
 from walkatlas.directions.formats import DirectionFile, read_directions, repeats
 from walkatlas.directions.saved import generator_identity, read_saved
-from walkatlas.errors import WalkatlasError
+from walkatlas.errors import WalkatlasError, some
 from walkatlas.pipeline.loading import make_model, make_sampler
 from walkatlas.render.codes import Sampler
 from walkatlas.render.spaces import Model
+from walkatlas.study.generator import load_checkpoint
 from walkatlas.usercode import UserCode
 
 
@@ -29,12 +34,15 @@ def inspect(
     truncation: float | None,
     cache: Path | None,
     device: str | None,
+    settings: Sequence[str] = (),
 ) -> str:
     """A description of `file`; with `sheet`, also writes the pictures of `seeds` there."""
     numbers, store = parse_seeds(seeds), Cache(cache)
     with exact_arithmetic(), UserCode() as code:
         path = local_file(file, store)
         if path.is_dir() or path.name == NAME:
+            if settings:
+                raise WalkatlasError(f"--set goes with a checkpoint. For a study, put the key in {NAME}.")
             config = load_config(path if path.is_dir() else path.parent, GeneratorConfig)
             generator = config.generator.load(code, store)
             truncation = truncation or config.generator.truncation
@@ -43,15 +51,17 @@ def inspect(
             return _table(_directions(read_directions(path)))
         else:
             try:
-                generator = load_generator(path)
+                generator = load_checkpoint(path, _options(settings), store)
             except NotAGenerator as refusal:
                 try:
-                    directions = read_directions(path)
+                    rows = _data(path)
                 except WalkatlasError:
                     raise refusal from None
                 if sheet:
-                    raise WalkatlasError(f"{file} holds directions, and --sheet needs a generator.") from None
-                return _table(_directions(directions))
+                    raise WalkatlasError(
+                        f"{file} holds directions or latents, and --sheet needs a generator."
+                    ) from None
+                return _table(rows)
             sampler = make_sampler(generator, None, classes)
         model = make_model(generator, truncation, None, choose_device(device))
         rows = _generator(model, sampler)
@@ -59,6 +69,19 @@ def inspect(
             write_sheet(model, sampler, numbers, sheet, path.parent if path.name == NAME else path)
             rows["Contact sheet"] = f"{sheet}, at truncation {model.truncation:g}"
         return _table(rows)
+
+
+def _options(settings: Sequence[str]) -> dict[str, Any]:
+    options: dict[str, Any] = {}
+    for setting in settings:
+        key, equals, value = (part.strip() for part in setting.partition("="))
+        if not equals:
+            raise WalkatlasError(f'--set takes KEY=VALUE, as in mapping_lr=0.02, not "{setting}".')
+        try:
+            options[key] = tomllib.loads(f"value = {value}")["value"]
+        except tomllib.TOMLDecodeError:
+            options[key] = value  # Text, whose quotes the shell has taken.
+    return options
 
 
 def _table(rows: dict[str, str]) -> str:
@@ -96,8 +119,27 @@ def _generator(model: Model, sampler: Sampler) -> dict[str, str]:
     }
 
 
+def _data(path: Path) -> dict[str, str]:
+    content = read(path)
+    if not is_known_layout(content):
+        return _directions(read_directions(path))
+    only_z = isinstance(content, dict) and "z" in content and not {"w", "ws"} & set(content)
+    return _latents(latents_in(content, path, "z" if only_z else "w", None, "walks.codes_key"))
+
+
+def _latents(parts: list[Latents]) -> dict[str, str]:
+    shapes = dict.fromkeys(" × ".join(map(str, part.array.shape)) for part in parts)
+    return {
+        "Latents": f"{len(parts):,} arrays" if len(parts) > 1 else "one array",
+        "Shape": some(shapes),
+        "Use": "name the file as walks.codes, and set walks.codes_space",
+    }
+
+
 def _directions(file: DirectionFile) -> dict[str, str]:
     array = file.array
+    while array.ndim > 1 and array.shape[-1] == 1:  # A column, or a code shaped as an image of one pixel.
+        array = array[..., 0]
     rows = array.reshape(-1, array.shape[-1])
     if len(rows) == 1:
         holds = "one direction"
@@ -110,9 +152,13 @@ def _directions(file: DirectionFile) -> dict[str, str]:
     else:
         holds = f"{len(array)} directions (choose one with index)"
     lengths = np.linalg.norm(rows, axis=1)
-    return {
-        "Directions": file.format,
-        "Shape": " × ".join(map(str, array.shape)),
+    if file.format == "array":
+        heading = {"Array": "directions, or latents for walks.codes: the file does not say which"}
+        holds = f"if directions, {holds}"
+    else:
+        heading = {"Directions": file.format}
+    return heading | {
+        "Shape": " × ".join(map(str, file.array.shape)),
         "Holds": holds,
         "Row length": " to ".join(dict.fromkeys(f"{length:.3g}" for length in (lengths.min(), lengths.max()))),
         "Generator": file.generator or "",

@@ -19,10 +19,27 @@ PIXEL_GRID = 8
 CONVOLUTIONS = (nn.Conv2d, nn.ConvTranspose2d)
 RESHAPES = (nn.Flatten, nn.Unflatten, nn.Identity)
 CHECKED_CODES = 8
+OVERSHOOT = 0.2
+"""How far below black pixels may fall, as a share of the brightest."""
 
 
 class _Stop(BaseException):
     """Leaves the user's forward pass, past any `except Exception` in it."""
+
+
+def _share(chosen: Tensor) -> float:
+    return float(chosen.float().mean())
+
+
+def _overflows(images: Tensor) -> bool:
+    """Whether many pixels are well outside −1 to 1, or some are far outside, as in strokes of 255 on black."""
+    return _share(images.abs() > 1.5) > 0.25 or _share(images.abs() > 8) > 0.01
+
+
+def _starts_at_zero(images: Tensor) -> bool:
+    """Whether 0 seems to be black: next to nothing lies below it, but for the overshoot of a linear last layer."""
+    least, most = images.aminmax()
+    return bool(least > -0.5 and most > 0) and _share(images < -OVERSHOOT * most) < 0.01
 
 
 class Custom(Generator):
@@ -157,11 +174,11 @@ class Custom(Generator):
         self.feature_layer = (early or convolutions or [PIXELS])[0]
 
         check_finite(images.numpy(), f"The generator {self.name}")
-        never_dark = self.bounds is None and images.min() >= 0 and images.max() > 0.5
-        if never_dark or (images.abs() > 1.5).float().mean() > 0.25:
+        if _overflows(images) or (self.bounds is None and _starts_at_zero(images)):
             low, high = self.bounds or (-1, 1)
             least, most = ((value + 1) * (high - low) / 2 + low for value in images.aminmax())
             raise WalkatlasError(
                 f"The generator {self.name} gave pixels from {least:.3g} to {most:.3g}, so black and white do not "
                 f"seem to be {low:g} and {high:g}. Say what they are under [generator], as in range = [0, 1]."
+                + ("" if self.bounds else " If its images are only pale, set range = [-1, 1].")
             )

@@ -25,6 +25,7 @@ class Shape:
     lod: float = 0.0
     joint_norm: bool = True
     """False where the code is also normalised on its own, before the label joins it."""
+    tanh: bool = False
 
 
 def pixel_norm(x: Tensor) -> Tensor:
@@ -50,7 +51,7 @@ class ProGAN(Generator):
         self.convs = nn.ModuleList(
             convolution(widths[(i - 1) // 2], widths[i // 2], up=i % 2 == 0) for i in range(1, len(self.layers))
         )
-        self.output = Output(widths, shape.colours, shape.lod)
+        self.output = Output(widths, shape.colours, shape.lod, shape.tanh)
 
     def controls(self, latent: Tensor, label: Tensor | None = None) -> list[Tensor]:
         code = latent.to(self.dense.weight.dtype)

@@ -42,12 +42,13 @@ class Output(nn.Module):
     The last trained size is blended with the one before by the fraction of `lod`, then enlarged.
     """
 
-    def __init__(self, channels: list[int], colours: int, lod: float) -> None:
+    def __init__(self, channels: list[int], colours: int, lod: float, tanh: bool) -> None:
         super().__init__()
         if not 0 <= lod <= len(channels) - 1:
             raise ValueError(f"lod is {lod}")
         level = len(channels) - 1 - math.floor(lod)
         self.last, self.fade = 2 * level + 1, lod % 1
+        self.tanh = tanh
         self.rgb = nn.Conv2d(channels[level], colours, 1)
         self.faded = nn.Conv2d(channels[level - 1], colours, 1) if self.fade else None
 
@@ -61,4 +62,5 @@ class Output(nn.Module):
             return x, skip
         image = self.rgb(x).to(self.rgb.weight.dtype)
         with full_precision(image):
-            return image if skip is None else torch.lerp(image, enlarge(skip.to(image.dtype)), self.fade), None
+            image = image if skip is None else torch.lerp(image, enlarge(skip.to(image.dtype)), self.fade)
+            return image.tanh() if self.tanh else image, None

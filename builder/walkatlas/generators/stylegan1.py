@@ -26,6 +26,7 @@ TAPS = torch.tensor([1.0, 2.0, 1.0]) / 4
 @dataclass
 class Shape(PyramidShape):
     lod: float = 0.0
+    tanh: bool = False
 
 
 def adaptive_norm(x: Tensor, style: Tensor) -> Tensor:
@@ -76,7 +77,7 @@ class StyleGAN1(StyleBased):
         self.convs = nn.ModuleList(
             StyledLayer(widths[max(i - 1, 0) // 2], widths[i // 2], self.w_dim, i) for i in range(len(names))
         )
-        self.output = Output(widths, shape.colours, shape.lod)
+        self.output = Output(widths, shape.colours, shape.lod, shape.tanh)
         self.name_stages(names)
         self.feature_layer = names[min(3, len(names) - 2)]
 

@@ -36,6 +36,7 @@ class Shape(PyramidShape):
     joint_norm: bool = False
     variant: Literal["skip", "resnet", "orig"] = "skip"
     """The paper's figure 7: an RGB layer at every size, residual blocks, or neither."""
+    tanh: bool = False
 
 
 def double(x: Tensor) -> Tensor:
@@ -91,7 +92,7 @@ class StyleGAN2(StyleBased):
 
     def __init__(self, shape: Shape) -> None:
         super().__init__(shape, shape.joint_norm)
-        self.shape = shape
+        self.shape, self.tanh = shape, shape.tanh
         self.const = random_parameter(shape.channels[0], 4, 4)
         self.convs, self.rgbs, self.shortcuts = nn.ModuleList(), nn.ModuleList(), nn.ParameterList()
         names = []
@@ -128,7 +129,7 @@ class StyleGAN2(StyleBased):
         if rgb is not None:
             image = skip = rgb(x, control[:, :channels], skip)
             if conv is None:
-                return image, None
+                return image.tanh() if self.tanh else image, None
         y = conv(x, control[:, -channels:])
         if self.shape.variant != "resnet":
             return y, skip

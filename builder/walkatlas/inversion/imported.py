@@ -9,13 +9,13 @@ from pydantic import Field, PrivateAttr
 from torch import Tensor
 
 from walkatlas.checkpoints.files import read
+from walkatlas.checkpoints.latents import latents_in
 from walkatlas.errors import WalkatlasError, some
 from walkatlas.files import read_lines
 from walkatlas.inversion.base import Inversion, Invert
 from walkatlas.inversion.bench import Bench
 from walkatlas.photos.album import Album, Photo
 from walkatlas.photos.names import Names
-from walkatlas.render.codes import latents_in
 from walkatlas.schema import File, Files
 
 
@@ -23,6 +23,8 @@ class Imported(Inversion):
     # Excluded from any record of the config, since such files are often named after their photos.
     latents: Files = Field(exclude=True)
     """Files from NVlabs' or rosinality's projector, e4e or ReStyle. One with a single code is named after its photo."""
+    latents_key: str | None = None
+    """In files of several named entries, the one that holds the codes."""
     order: File | None = None
     """For a file that names no photos, as e4e's does not: a text file with each code's photo on a line."""
 
@@ -45,15 +47,19 @@ class Imported(Inversion):
     def _entries(self, bench: Bench) -> Iterator[tuple[Sequence[str], np.ndarray]]:
         """Each latent [R, D], with the names that may be its photo's."""
         named: list[tuple[Path, str | None, np.ndarray]] = []
+        space = bench.space.lower()
         for path in self.latents:
-            for name, array in latents_in(read(path), path):
-                array = bench.sampler.shaped(array, path, bench.space.lower(), not self.order).astype(np.float32)
-                if len(array) > 1 and not self.order:
-                    raise WalkatlasError(
-                        f"{path} holds {len(array)} codes and does not say whose they are. List the photos in that "
-                        'order, one on each line, and name the list with order = "file.txt".'
-                    )
-                named += [(path, name, np.atleast_2d(latent)) for latent in array]
+            own = [
+                (path, found.name, np.atleast_2d(latent).astype(np.float32))
+                for found in latents_in(read(path), path, space, self.latents_key, "latents_key")
+                for latent in bench.sampler.shaped(found.array, path, space, found.one_each or not self.order)
+            ]
+            if len({name for _, name, _ in own}) < len(own) and not self.order:
+                raise WalkatlasError(
+                    f"{path} holds {len(own)} codes and does not say whose they are. List the photos in that "
+                    'order, one on each line, and name the list with order = "file.txt".'
+                )
+            named += own
         if self.order is None:
             # NVlabs' projector gives every file one name, in a folder for each photo.
             for path, name, latent in named:

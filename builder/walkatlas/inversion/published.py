@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping
 from pathlib import Path
+from typing import Any
 
 import torch
 from pydantic import Field, PrivateAttr
@@ -9,13 +10,16 @@ from torch import Tensor
 from torch.nn import functional as F
 
 from walkatlas.checkpoints import rosinality
+from walkatlas.checkpoints.families import USUAL_MAPPING_LR
 from walkatlas.checkpoints.files import read
 from walkatlas.checkpoints.formats import NONSENSE
+from walkatlas.checkpoints.options import Stated, Unsettled
 from walkatlas.checkpoints.sources import Source, local_file
 from walkatlas.checkpoints.weights import tensors_in
 from walkatlas.errors import WalkatlasError, suggest
 from walkatlas.files import sha256_of
 from walkatlas.generators.base import Generator
+from walkatlas.generators.stylegan2 import StyleGAN2
 from walkatlas.inversion.base import Inversion, Invert
 from walkatlas.inversion.bench import Bench
 from walkatlas.inversion.psp import KINDS, SIDE, PspEncoder
@@ -31,8 +35,17 @@ MOST_DIFFERENCE = 0.1
 """Between their images, as a share of the images' own spread."""
 
 
+def _decoder(content: Mapping[str, Any], path: Path, mapping_lr: float) -> Generator | None:
+    """Where the file leaves the mapping's multiplier open, `mapping_lr` is tried, and `matches` then checks it."""
+    try:
+        return rosinality.load(content, path, Stated({}))
+    except Unsettled:
+        return rosinality.load(content, path, Stated({"mapping_lr": mapping_lr}))
+
+
 class Checkpoint:
-    def __init__(self, path: Path, device: torch.device) -> None:
+    def __init__(self, path: Path, device: torch.device, mapping_lr: float = USUAL_MAPPING_LR) -> None:
+        """`mapping_lr` is that of the study's generator."""
         content = read(path)
         options = content.get("opts") if isinstance(content, Mapping) else None
         if not isinstance(options, Mapping) or not isinstance(content.get("state_dict"), Mapping):
@@ -48,7 +61,8 @@ class Checkpoint:
         }
         self.rows = CAR_ROWS if options.get("dataset_type") == "cars_encode" else slice(None)
         try:
-            self.encoder, self.decoder = PspEncoder(KINDS[kind], tensors), rosinality.load(content, path)
+            self.encoder = PspEncoder(KINDS[kind], tensors)
+            self.decoder = _decoder(content, path, mapping_lr)
             if self.decoder is None or self.decoder.w_avg is None:
                 raise ValueError("it has no decoder")
             self.start = torch.as_tensor(content.get("latent_avg", self.decoder.w_avg)).float().to(device)
@@ -98,7 +112,8 @@ class Published(Inversion):
 
     def check(self, bench: Bench, album: Album) -> None:
         path = local_file(self.checkpoint, bench.renderer.cache)
-        self._loaded = Checkpoint(path, bench.device)
+        mapping_lr = bench.generator.shape.mapping_lr if isinstance(bench.generator, StyleGAN2) else USUAL_MAPPING_LR
+        self._loaded = Checkpoint(path, bench.device, mapping_lr)
         if "passes" in self.model_fields_set and not self._loaded.encoder.refines:
             raise WalkatlasError(f"{path} inverts in one pass. Remove passes.")
         if not self._loaded.matches(bench.generator, bench.device):

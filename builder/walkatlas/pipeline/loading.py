@@ -81,7 +81,7 @@ def load_study(
     parts = (contents(generator), settings.python and code.sources(settings.python, settings.args))
     model = make_model(generator, settings.truncation, settings.feature_layer, device)
     sampler = make_sampler(generator, settings.class_names, walks.classes)
-    given = sampler.read(walks.codes, walks.codes_space) if walks.codes and walks.codes_space else None
+    given = sampler.read(walks.codes, walks.codes_space, walks.codes_key) if walks.codes and walks.codes_space else None
     if given is not None and "count" not in walks.model_fields_set:
         walks.count = len(given)
         with concerning("walks.codes"):

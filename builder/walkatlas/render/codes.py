@@ -3,13 +3,12 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Any
 
 import numpy as np
 
 from walkatlas.cache import digest
-from walkatlas.checkpoints.arrays import as_array
 from walkatlas.checkpoints.files import read
+from walkatlas.checkpoints.latents import latents_in
 from walkatlas.errors import WalkatlasError
 from walkatlas.generators.base import Generator
 
@@ -79,10 +78,13 @@ class Sampler:
             row[:] = random.randn(len(row))
         return self._labelled(np.asarray(seeds, np.int64), z)
 
-    def read(self, paths: Sequence[Path], space: str) -> Codes:
-        """The latents of every file in turn. `space` is "z" or "w"."""
-        arrays = [(array, path) for path in paths for _, array in latents_in(read(path), path)]
-        parts = [self.shaped(array, path, space, len(paths) > 1) for array, path in arrays]
+    def read(self, paths: Sequence[Path], space: str, key: str | None = None) -> Codes:
+        """The latents of every file in turn. `space` is "z" or "w", and `key` picks an entry of each file."""
+        parts = [
+            self.shaped(found.array, path, space, found.one_each or len(paths) > 1)
+            for path in paths
+            for found in latents_in(read(path), path, space, key, "walks.codes_key")
+        ]
         latents = concatenate(parts).astype(np.float32)
         if space == "w" and (latents == latents[:, :1]).all():
             latents = latents[:, :1].copy()
@@ -115,21 +117,3 @@ class Sampler:
                 "The file probably belongs to another model."
             )
         return array
-
-
-def latents_in(content: Any, path: Path) -> list[tuple[str | None, np.ndarray]]:
-    """The latents in what NVlabs' and rosinality's projectors, e4e and ReStyle write, with any photo's name."""
-    if not isinstance(content, dict):
-        return [(None, as_array(content, path))]
-    if named := [key for key in ("w", "ws", "z", "latent", "latents") if key in content]:
-        return [(None, as_array(content[named[0]], path))]
-    if len(content) == 1 and not isinstance(only := next(iter(content.values())), list | dict):
-        return [(str(next(iter(content))), as_array(only, path))]
-    # One entry a photo: ReStyle lists its iterations, and rosinality's projector adds the image and noise.
-    entries = [
-        v[-1] if isinstance(v, list) and v else v.get("latent") if isinstance(v, dict) else v for v in content.values()
-    ]
-    if not entries:
-        raise WalkatlasError(f"{path} holds no latents.")
-    arrays = [as_array(entry, path) for entry in entries]
-    return [(str(name), array[None] if array.ndim == 2 else array) for name, array in zip(content, arrays, strict=True)]

@@ -1,5 +1,6 @@
 """A user's own torch module, or one for each of many weight files."""
 
+from collections.abc import Callable
 from typing import Annotated, Any, Literal, Self
 
 import numpy as np
@@ -36,6 +37,7 @@ class UserNetworks(nn.Module):
         super().__init__()
         self.prepare, self.networks = prepare, nn.ModuleList(networks)
         self.layout: torch.memory_format | None = None
+        self.paired = False
         self.expected = Expected(name, width, remedy)
 
     def forward(self, images: Tensor) -> Tensor:
@@ -66,6 +68,8 @@ class UserNetworks(nn.Module):
             raise WalkatlasError(
                 f"The scorer {name} returned {found} for {len(images)} images. It must return a tensor [N, K]."
             )
+        if self.paired and output.ndim == 3 and output.shape[1] == 2 != output.shape[2]:
+            output = output.mT  # [N, 2, K], as cross-entropy takes it
         output = output.reshape(len(images), -1)
         if width not in (None, output.shape[1]):
             raise WalkatlasError(f"The scorer {name} returns {output.shape[1]} values for each image, but {remedy}")
@@ -96,9 +100,15 @@ class Module(ScorerSettings, InputSettings):
                 f"there are {len(self.weights)} weight files and {len(self.attribute_names())} attributes. "
                 "Each file must have the same number of attributes."
             )
-        if self.weights and self.attributes and len(self.weights) > 1:
-            self.weights = in_order_of(self.attributes, self.weights)
         return self
+
+    @model_validator(mode="wrap")
+    @classmethod
+    def _paired(cls, entry: Any, read: Callable[[Any], Self]) -> Self:
+        scorer = read(entry)
+        if isinstance(entry, dict) and scorer.weights and scorer.attributes and len(scorer.weights) > 1:
+            scorer.weights = in_order_of(scorer.attributes, scorer.weights, isinstance(entry["weights"], list))
+        return scorer
 
     def default_name(self) -> str:
         return self.python.function
@@ -116,6 +126,7 @@ class Module(ScorerSettings, InputSettings):
         network = UserNetworks(self.python.text, self.prepare(), networks, count * (1 + paired), remedy)
         scorer = Scorer(network, code.sources(self.python, self.args))
         if paired:
+            network.paired = True
             scorer.read = lambda rows: rows[..., self.positive :: 2] - rows[..., 1 - self.positive :: 2]
         if self.outputs == "probabilities":
             scorer.read = self._logits

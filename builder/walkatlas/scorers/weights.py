@@ -18,8 +18,17 @@ def _words(text: str) -> str:
     return " " + " ".join(re.findall(r"[^\W_]+", fold(text))) + " "
 
 
-def in_order_of(attributes: list[str], files: list[Path]) -> list[Path]:
-    """The files in the order of the attributes that their paths name or, where none says otherwise, as given."""
+def _numbered(paths: list[str]) -> bool:
+    """Whether the first thing to tell the paths apart is a number, or a lone letter."""
+    start = len(re.sub(r"\d+$", "", os.path.commonprefix(paths)))  # noqa: RUF071 (by letters, not by folders)
+    return all(re.match(r"\d|\w\b", path[start:]) for path in paths)
+
+
+def in_order_of(attributes: list[str], files: list[Path], listed: bool = True) -> list[Path]:
+    """The files in the order of the attributes that their paths name or, where none says otherwise, as given.
+
+    Files that a pattern found are not `listed`: their order is the alphabet's, unless they are numbered.
+    """
     shared = os.path.commonpath([file.absolute().parent for file in files])
     paths = [_words(str(file.absolute().relative_to(shared).with_suffix(""))) for file in files]
     # The longest name comes first, so that "No beard" is not taken for "Beard".
@@ -34,6 +43,12 @@ def in_order_of(attributes: list[str], files: list[Path]) -> list[Path]:
                 f'taken in order, {files[at]} would score "{attributes[at * each]}", but its name says "{name}". '
                 "List the weight files in the order of the attributes."
             )
+    if not listed and named.count(None) > 1 and not _numbered(paths):
+        at = named.index(None)
+        raise WalkatlasError(
+            f'only the alphabet says that {files[at]} scores "{attributes[at * each]}". '
+            "Give weights as a list of files, in the order of the attributes."
+        )
     return files
 
 

@@ -66,10 +66,14 @@ class ZeroShot(ScorerSettings):
         length = network.config.text_config.max_position_embeddings
         # SigLIP reads the last position, and was trained with every text padded to full length and unmasked.
         padded = network.config.model_type.startswith("siglip")
+        # Its text was in lower case too. SigLIP 2's tokenizer leaves that to the caller, and most have SigLIP's type.
+        as_trained = str.lower if padded else str
 
         @once
         def embed(prompt: str) -> np.ndarray:
-            tokens = tokenizer(prompt, padding="max_length" if padded else False, max_length=length, truncation=False)
+            tokens = tokenizer(
+                as_trained(prompt), padding="max_length" if padded else False, max_length=length, truncation=False
+            )
             if len(tokens["input_ids"]) > length:
                 raise WalkatlasError(
                     f'The prompt "{prompt}" is longer than the {length} tokens that {self.model} reads.'

@@ -1,5 +1,6 @@
 """The config's `[generator]` section."""
 
+from pathlib import Path
 from typing import Annotated, Any, Self
 
 from pydantic import Field, StringConstraints, model_validator
@@ -7,6 +8,7 @@ from pydantic import Field, StringConstraints, model_validator
 from walkatlas.cache import Cache
 from walkatlas.checkpoints import load_generator
 from walkatlas.checkpoints.download import is_remote
+from walkatlas.checkpoints.options import TrainingOptions
 from walkatlas.checkpoints.sources import Source, local_file
 from walkatlas.errors import WalkatlasError
 from walkatlas.generators.base import Generator
@@ -17,7 +19,14 @@ from walkatlas.usercode import Python, UserCode
 MOST_LATENT_SIZE = 65536
 
 
-class GeneratorSettings(Section):
+def load_checkpoint(path: Path, options: dict[str, Any], cache: Cache) -> Generator:
+    """As `load_generator`, but `training_state` may be an address."""
+    if state := options.get("training_state"):
+        options = options | {"training_state": local_file(state, cache)}
+    return load_generator(path, **options)
+
+
+class _Origin(Section):
     checkpoint: Source | None = None
     """A path, a URL, or `hf://owner/repo/file`. The format is told from the content."""
     sha256: Annotated[str, StringConstraints(pattern=r"^[0-9a-fA-F]{64}$", to_lower=True)] | None = None
@@ -37,6 +46,11 @@ class GeneratorSettings(Section):
     truncation: float | None = Field(None, gt=0, le=2)
     """Default: 0.7 where there is a W space, else 1."""
 
+
+class GeneratorSettings(TrainingOptions, _Origin):
+    training_state: Source | None = None
+    """For a BigGAN: the path or URL of its `state_dict.pth`, which holds its settings. Default: the one beside it."""
+
     @model_validator(mode="after")
     def _one_source(self) -> Self:
         if (self.checkpoint is None) == (self.python is None):
@@ -45,6 +59,8 @@ class GeneratorSettings(Section):
             raise WalkatlasError("latent_size is missing. A generator from python needs the size of its codes.")
         if self.checkpoint and (extra := self.model_fields_set & {"args", "latent_size", "range"}):
             raise WalkatlasError(f"{min(extra)} goes with python, not with checkpoint. Remove it.")
+        if self.python and (extra := self.model_fields_set & set(TrainingOptions.model_fields)):
+            raise WalkatlasError(f"{min(extra)} goes with checkpoint, not with python. Remove it.")
         if self.sha256 and not (self.checkpoint and is_remote(self.checkpoint)):
             raise WalkatlasError("sha256 goes with a checkpoint that is downloaded. Remove it.")
         if self.range and self.range[0] >= self.range[1]:
@@ -59,7 +75,8 @@ class GeneratorSettings(Section):
             generator = module.eval().requires_grad_(False).float().cpu()
         else:
             assert self.checkpoint is not None
-            generator = load_generator(local_file(self.checkpoint, cache, self.sha256))
+            options = self.model_dump(include=set(TrainingOptions.model_fields))
+            generator = load_checkpoint(local_file(self.checkpoint, cache, self.sha256), options, cache)
         if self.class_names and len(self.class_names) != generator.classes:
             raise WalkatlasError(
                 f"generator.class_names has {len(self.class_names)} names, but the generator has "

@@ -32,11 +32,15 @@ class WalkSettings(Section):
     """Files of latents to walk in place of seeds."""
     codes_space: Annotated[Literal["z", "w"], Folded] | None = None
     """The space of `codes`. Required with them."""
+    codes_key: str | None = None
+    """In files of several named entries, the one that holds the codes."""
 
     @model_validator(mode="after")
     def _codes(self) -> Self:
         if (self.codes is None) != (self.codes_space is None):
             raise WalkatlasError('codes and codes_space ("z" or "w") go together. Give both or neither.')
+        if self.codes_key is not None and not self.codes:
+            raise WalkatlasError("codes_key goes with codes. Remove it.")
         if self.codes and "seed" in self.model_fields_set:
             raise WalkatlasError("seed does not go with codes, which take the place of seeds. Remove it.")
         if self.codes_space == "w" and "centre" not in self.model_fields_set:
