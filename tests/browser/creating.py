@@ -124,3 +124,25 @@ def latents(generator, seeds, truncation, label=None):
     """What the generator reads for these seeds: truncated W [n, L, D], or else Z [n, D]."""
     z = torch.from_numpy(codes(seeds, generator.z_dim)).float()
     return generator.w_avg.lerp(generator.map(z, label), truncation) if generator.num_ws else z * truncation
+
+
+def paused(network, ws, layer):
+    return network.advance(network.controls(ws), stop=network.layers.index(layer) + 1)
+
+
+def points(network, ids, space):
+    """The true points [n, D] of these seeds, at the truncation of `landscapes`."""
+    ws = latents(network, ids, 0.9)
+    return (ws[:, 0] if space == "w" else paused(network, ws, space).x.flatten(1)).numpy()
+
+
+def walked(network, id, saved, steps):
+    """The frames of a saved direction's walk from one image."""
+    ws, offsets = (
+        latents(network, [id] * len(steps), 0.9),
+        steps[:, None] * saved["sigma"] * torch.tensor(saved["vector"]),
+    )
+    if saved["space"] == "w":
+        return grey_levels(network.synthesize(ws + offsets[:, None]))
+    carry = paused(network, ws, saved["space"])
+    return grey_levels(network.advance(network.controls(ws), carry._replace(x=carry.x + offsets.view_as(carry.x))).x)

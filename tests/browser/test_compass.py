@@ -16,14 +16,14 @@ from browser.creating import (
     drag,
     export,
     extremes,
-    grey_levels,
     ids_in,
     landscapes,
-    latents,
+    points,
     record,
     slider,
     sorting,
     tile,
+    walked,
 )
 from browser.fuzzing import fuzz_links, fuzz_record
 from studies import RANDOM, direction
@@ -53,27 +53,6 @@ def calibrated(compass, scenes):
     reader = compass(sorting(*extremes(scenes, "snow")))
     reader.press("Calibrate")
     return reader
-
-
-def paused(network, ws, layer):
-    return network.advance(network.controls(ws), stop=network.layers.index(layer) + 1)
-
-
-def points(network, ids, space):
-    ws = latents(network, ids, 0.9)
-    return (ws[:, 0] if space == "w" else paused(network, ws, space).x.flatten(1)).numpy()
-
-
-def walked(network, id, saved, steps):
-    """The frames of a saved direction's walk from one image."""
-    ws, offsets = (
-        latents(network, [id] * len(steps), 0.9),
-        steps[:, None] * saved["sigma"] * torch.tensor(saved["vector"]),
-    )
-    if saved["space"] == "w":
-        return grey_levels(network.synthesize(ws + offsets[:, None]))
-    carry = paused(network, ws, saved["space"])
-    return grey_levels(network.advance(network.controls(ws), carry._replace(x=carry.x + offsets.view_as(carry.x))).x)
 
 
 def test_sorted_snow_becomes_a_direction_that_snow_leads(compass, scenes, network, tmp_path):
@@ -223,7 +202,7 @@ def test_a_damaged_or_foreign_file_gives_a_message(calibrated, tmp_path):
         (text[:200], "is damaged, or is not a direction"),
         ("null", "is damaged, or is not a direction"),
         (json.dumps(saved | {"generator": "0" * 16}), "another generator"),
-        (json.dumps(saved | {"version": 2}), "another version"),
+        (json.dumps(saved | {"version": 3}), "another version"),
         (json.dumps(saved | {"space": "b64.conv0"}), "does not offer"),
         (json.dumps(saved | {"vector": saved["vector"][1:]}), "is damaged"),
         (json.dumps(saved | {"vector": [None, *saved["vector"][1:]]}), "is damaged"),

@@ -4,6 +4,7 @@ import numpy as np
 import pytest
 import torch
 from PIL import Image
+from scipy.spatial.distance import pdist
 
 import walkatlas
 from mixing import frame, write_study
@@ -19,7 +20,7 @@ def record(site, key):
     return site.record(site.index[key])
 
 
-def test_the_pool_is_scored_codes_kept_in_a_byte_each(study):
+def test_the_pool_is_scored_codes_with_their_points_at_each_level(study):
     study.build()
     study.rebuild()
     scored = study.computed()
@@ -28,9 +29,11 @@ def test_the_pool_is_scored_codes_kept_in_a_byte_each(study):
     pool = record(site, "compass")
     assert pool["ids"] == [*range(10), *range(2**31, 2**31 + 30)]
     z = np.concatenate([codes(range(10)), population(count=30)])
-    for level, expected in [("scene", z), ("detail", z / 10)]:
-        points = site.column(pool["levels"][level]["bytes"]) * site.column(pool["levels"][level]["steps"])
-        np.testing.assert_allclose(points, expected - expected.min(0), atol=np.ptp(expected) / 500)
+    scene, detail = pool["levels"]["scene"], pool["levels"]["detail"]
+    points = site.column(scene["bytes"]) * site.column(scene["steps"])
+    np.testing.assert_allclose(points, z - z.min(0), atol=np.ptp(z) / 500)
+    coordinates = site.column(detail["coordinates"]) * site.column(detail["steps"])
+    np.testing.assert_allclose(pdist(coordinates), pdist(z / 10), atol=2e-5)
     assert np.corrcoef(site.column(pool["scores"])[:, 0], z[:, 0])[0, 1] > 0.9999
     study.rebuild()
     # Beyond the probes of every build, only the code that sizes the layer.

@@ -51,7 +51,7 @@ def test_another_generator_of_the_same_shape_refuses_it(study):
 @pytest.mark.parametrize(
     ("changes", "words"),
     [
-        ({"version": 2}, "version 2"),
+        ({"version": 3}, "version 3"),
         ({"format": "other"}, "not a direction from the Compass (format"),
         ({"vector": [None] * SIZE}, "(vector"),
         ({"vector": [float("nan")] * SIZE}, "(vector"),

@@ -137,6 +137,9 @@ def _latents(parts: list[Latents]) -> dict[str, str]:
 
 
 def _directions(file: DirectionFile) -> dict[str, str]:
+    if saved := file.weighted:
+        holds = f"one direction, as weights on {len(saved.images)} images at truncation {saved.truncation:g}"
+        return {"Directions": file.format, "Holds": holds, "Generator": saved.generator, "Space": saved.space}
     array = file.array
     while array.ndim > 1 and array.shape[-1] == 1:  # A column, or a code shaped as an image of one pixel.
         array = array[..., 0]

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 from rich.filesize import decimal
 
-from walkatlas.create.compass import compass_record, levels, pool_size
+from walkatlas.create.compass import compass_record, levels, points_bytes, pool_size
 from walkatlas.create.export import weight_bytes
 from walkatlas.create.live import exported, live_bytes, live_record, mixer_of
 from walkatlas.create.settings import CreateSettings
@@ -57,6 +57,6 @@ def extra_frames(study: Study, config: CreateSettings) -> int:
 
 
 def extra_bytes(study: Study, config: CreateSettings) -> int:
-    points = pool_size(study, config.compass) * sum(space.size for space in levels(study, config.compass).values())
+    points = points_bytes(study, config.compass, config.live)
     pixels = extra_frames(study, config) * study.layout.width * study.layout.height
     return round(TWINS * (points + (live_bytes(study) if config.live else 0)) + BYTES_PER_PIXEL * pixels)

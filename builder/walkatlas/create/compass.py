@@ -6,9 +6,10 @@ import numpy as np
 
 from walkatlas.analysis.fits import ratio
 from walkatlas.cache import Arrays
+from walkatlas.create.concealment import principal_coordinates, reveals_weights
 from walkatlas.create.gallery import gallery_record
 from walkatlas.create.settings import CompassSettings
-from walkatlas.directions.saved import generator_identity
+from walkatlas.directions.saved import code_fingerprint, generator_identity
 from walkatlas.errors import WalkatlasError, concerning, suggest
 from walkatlas.publish.output import Output
 from walkatlas.publish.records import Record, write_column
@@ -20,7 +21,6 @@ PER_CLASS = 48
 DEFAULT_POOL = (256, 1024)
 HANDY_ACTIVATIONS = 8192
 """The default layer has no more than this if any early one does, which keeps the pool's to a few megabytes."""
-LEVELS = np.iinfo(np.uint8).max
 
 
 def pool_size(study: Study, settings: CompassSettings) -> int:
@@ -61,25 +61,49 @@ def compass_record(output: Output, study: Study, settings: CompassSettings, live
     scores = np.concatenate([starts.scores[:walked], population.scores[: len(rest)]])[:, study.panel.shown]
     return gallery_record(output, study, "Compass pool", codes, walked, live) | {
         "generator": generator_identity(study.model.generator),
-        "scores": write_column(output, _compact(scores)["bytes"], "uint8"),
-        "levels": {name: _level(output, study, space, codes) for name, space in levels(study, settings).items()},
+        "scores": write_column(output, _compact(scores, "uint8")["counts"], "uint8"),
+        "fingerprints": [] if study.given is None else [code_fingerprint(latent) for latent in first.latents],
+        "levels": {
+            name: _level(output, study, space, codes, _concealed(space, size, live))
+            for name, space in levels(study, settings).items()
+        },
     }
 
 
-def _level(output: Output, study: Study, space: Space, codes: Codes) -> Record:
-    key = ("pool", study.renderer.key, codes.key(), space.name)
-    points = study.cache.remember(key, lambda: _compact(study.locate(space, codes).mean(1)))
+def points_bytes(study: Study, settings: CompassSettings, live: bool) -> int:
+    """The most that the pool's points take, over all the levels."""
+    size = pool_size(study, settings)
+    return size * sum(
+        2 * min(size, space.size) if _concealed(space, size, live) else space.size
+        for space in levels(study, settings).values()
+    )
+
+
+def _concealed(space: Space, pool: int, live: bool) -> bool:
+    return not live and reveals_weights(space, pool)
+
+
+def _level(output: Output, study: Study, space: Space, codes: Codes, concealed: bool) -> Record:
+    # Weights that the page finds on coordinates are applied to the true points. Where the sides overlap, the weighted
+    # points nearly cancel, and the rounding of one byte would be much of what is left.
+    name, dtype = ("coordinates", "uint16") if concealed else ("bytes", "uint8")
+
+    def compute() -> Arrays:
+        points = study.locate(space, codes).mean(1)
+        return _compact(principal_coordinates(points) if concealed else points, dtype)
+
+    compact = study.cache.remember(("pool", name, study.renderer.key, codes.key(), space.name), compute)
     return {
         "space": space.name,
-        "bytes": write_column(output, points["bytes"], "uint8"),
-        "steps": write_column(output, points["steps"]),
+        name: write_column(output, compact["counts"], dtype),
+        "steps": write_column(output, compact["steps"]),
     }
 
 
-def _compact(values: np.ndarray) -> Arrays:
-    """Values [N, D] as a byte each, which counts its column's step [D] up from the column's least value.
+def _compact(values: np.ndarray, dtype: str) -> Arrays:
+    """Values [N, D] as whole numbers, each of which counts its column's step [D] up from the column's least value.
 
     That value is not kept: neither a direction nor a correlation depends on where the origin is.
     """
-    steps = np.ptp(values, axis=0) / LEVELS
-    return {"bytes": np.rint(ratio(values - values.min(0), steps)).astype(np.uint8), "steps": steps}
+    steps = np.ptp(values, axis=0) / np.iinfo(dtype).max
+    return {"counts": np.rint(ratio(values - values.min(0), steps)).astype(dtype), "steps": steps}

@@ -17,7 +17,7 @@ class CompassSettings(Section):
     layer: str | None = Field(None, coerce_numbers_to_str=True)
     """The layer whose activations are the detail level. Default: an early one."""
     detail: bool = True
-    """Whether to offer the detail level, which publishes the pool's activations."""
+    """Whether to offer the detail level, whose directions move one layer's activations."""
 
 
 def _odd(steps: int) -> int:

@@ -10,6 +10,7 @@ from walkatlas.directions.base import Found, Method, describe
 from walkatlas.directions.formats import DirectionFile, read_directions, repeats
 from walkatlas.directions.saved import generator_identity
 from walkatlas.directions.walks import FromWalks
+from walkatlas.directions.weighted import check_weighted, remake_vector
 from walkatlas.errors import WalkatlasError
 from walkatlas.render.spaces import Space
 from walkatlas.schema import File, Section
@@ -66,13 +67,18 @@ class FromFile(Method):
                 f"{generator.num_ws} layers of W. The file probably belongs to another model; if not, set layers."
             )
         space = study.model.space(name, layers)
-        self._vector(file, space)
+        if file.weighted:
+            check_weighted(study, file.weighted)
+        else:
+            self._vector(file, space)
         return space
 
     def find(self, study: Study, space: Space) -> list[Found]:
         which = "" if self.key is None else f", entry {self.key}"
         which += "" if self.index is None else f", number {self.index}"
         file = read_directions(self.path, self.key)
+        if file.weighted:
+            file.array = remake_vector(study, file.weighted, space)
         source = "Calibrated in the Compass and read" if file.generator else "Read"
         origin = f"{source} from {self.path.name}{which}, as a direction in {describe(space)}."
         return [Found(space, origin, self._vector(file, space))]

@@ -10,7 +10,7 @@ import torch
 from walkatlas.checkpoints.arrays import as_array, entry_of
 from walkatlas.checkpoints.files import Npz, Safetensors, read
 from walkatlas.checkpoints.formats import KEYS_SHOWN
-from walkatlas.directions.saved import read_saved
+from walkatlas.directions.saved import SavedWeights, read_saved
 from walkatlas.errors import WalkatlasError, some
 
 
@@ -23,6 +23,8 @@ class DirectionFile:
     layers: list[int] | None = None
     generator: str | None = None
     """The identity of the generator that it belongs to, where the file records one."""
+    weighted: SavedWeights | None = None
+    """For a direction saved as weights on images. `array` is then empty until its vector is remade."""
 
 
 def _separate(array: np.ndarray) -> np.ndarray:
@@ -75,7 +77,10 @@ def read_directions(path: Path, key: str | None = None) -> DirectionFile:
     """With `key`, that entry of a dict is read as a plain array, whatever the file's layout."""
     if key is not None:
         return DirectionFile("array", as_array(entry_of(read(path), key, path), path))
-    if saved := read_saved(path):
+    saved = read_saved(path)
+    if isinstance(saved, SavedWeights):
+        return DirectionFile("Compass direction", np.empty(0), saved.space, generator=saved.generator, weighted=saved)
+    if saved:
         return DirectionFile("Compass direction", np.array(saved.vector), saved.space, generator=saved.generator)
     content = read(path)
     if not isinstance(content, dict):

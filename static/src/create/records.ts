@@ -29,11 +29,17 @@ const GALLERY = {
   latents: nullable(fields({ space: string, points: floats("I", null, null) })),
 };
 
-const LEVEL = scoped(fields({ space: string, bytes: column("uint8", "I", "E"), steps: floats("E") }));
+const OPEN = fields({ space: string, bytes: column("uint8", "I", "E"), steps: floats("E") });
+/** Its coordinates keep the images' distances, and nothing else of the space. */
+const CONCEALED = fields({ space: string, coordinates: column("uint16", "I", "E"), steps: floats("E") });
+const LEVEL = scoped((value, sizes, path) =>
+  ("coordinates" in fields({})(value, sizes, path) ? CONCEALED : OPEN)(value, sizes, path),
+);
 
 const POOL = fields({
   ...GALLERY,
   generator: string,
+  fingerprints: optional(list(string)),
   scores: column("uint8", "I", "K"),
   levels: fields({ scene: LEVEL, detail: optional(LEVEL) }),
 });
@@ -61,7 +67,11 @@ const LIVE = where(
   ({ size, parts }) => size === Object.values(parts).reduce((sum, part) => sum + part.rows * part.size, 0),
 );
 
-export type Pool = Checked<typeof POOL>;
+export type Pool = Checked<typeof POOL> & {
+  truncation: number | null;
+  /** How many of the first images have codes from files or photos, so that their ids are not seeds. */
+  unseeded: number;
+};
 export type Gallery = Pick<Pool, keyof typeof GALLERY>;
 export type Level = Checked<typeof LEVEL>;
 export type LevelName = keyof Pool["levels"];
@@ -69,7 +79,12 @@ export type Move = Checked<typeof MOVE>;
 export type Sliders = Checked<typeof SLIDERS>;
 export type Live = Checked<typeof LIVE>;
 
-export const loadPool = (study: Study) => study.record(study.compass ?? "", POOL);
+export async function loadPool(study: Study): Promise<Pool> {
+  const record = await study.record(study.compass ?? "", POOL);
+  const unseeded = study.walks.source === "seeds" ? 0 : record.walked;
+  return { ...record, truncation: study.generator.truncation, unseeded };
+}
+
 export const loadSliders = (study: Study) => study.record(study.sliders ?? "", SLIDERS);
 export const loadLive = (study: Study) => study.record(study.live ?? "", LIVE);
 

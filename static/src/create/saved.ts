@@ -1,10 +1,15 @@
 // Directions that a reader has saved: their file format, and their place in the browser's storage.
 
-import { levelIn, type Pool } from "./records";
+import { type Level, levelIn, type Pool } from "./records";
 
 const FORMAT = "walkatlas direction";
-const VERSION = 1;
+const VECTOR_VERSION = 1;
+const WEIGHTS_VERSION = 2;
 export const LONGEST_NAME = 80;
+/** Calibrating takes time in the square of the images on a side, and the page stands still meanwhile. */
+export const MOST_SORTED = 250;
+/** How near to zero the weights' sum must be, relative to the sum of their sizes. */
+const BALANCE = 1e-6;
 
 export interface Vector {
   space: string;
@@ -14,13 +19,83 @@ export interface Vector {
   vector: ArrayLike<number>;
 }
 
-export interface Saved extends Vector {
-  name: string;
+/** An image as any site of its generator knows it: by its seed, or else by its code's fingerprint. */
+interface Source {
+  seed?: number;
+  code?: string;
+  class?: number;
 }
 
-export function toText(pool: Pool, { name, space, sigma, vector }: Saved): string {
-  const about = { format: FORMAT, version: VERSION, name, generator: pool.generator, space };
-  return `${JSON.stringify({ ...about, sigma, vector: Array.from(vector) })}\n`;
+/** The weighted sum of some images' points, which is all that a concealed level knows of a direction. */
+export interface Weights {
+  space: string;
+  truncation: number | null;
+  images: (Source & { weight: number })[];
+}
+
+export type Stored = Vector | Weights;
+export type Saved = Stored & { name: string };
+
+export const sourceOf = (pool: Pool, image: number): Source => ({
+  ...(image < pool.unseeded ? { code: pool.fingerprints?.[image] } : { seed: pool.ids[image] }),
+  class: pool.labels?.[image],
+});
+
+/** Where each of the direction's images is in the pool, or −1. */
+export function imagesOf(pool: Pool, { images }: Weights): number[] {
+  const key = (source: Source) => [source.seed, source.code, source.class].join();
+  const places = new Map(pool.ids.map((_, image) => [key(sourceOf(pool, image)), image]));
+  return images.map((source) => places.get(key(source)) ?? -1);
+}
+
+/** Why this site cannot set the direction against its pool, as the end of a sentence; null if it can. */
+export function obstacle(pool: Pool, stored: Stored): string | null {
+  if ("vector" in stored) {
+    const concealed = "coordinates" in (levelIn(pool, stored.space) ?? {});
+    return concealed ? "it is a vector in a part of the generator that this site keeps private" : null;
+  }
+  const missing = imagesOf(pool, stored).filter((image) => image < 0).length;
+  if (missing) return `the pool lacks ${missing} of the ${stored.images.length} images that it was made from`;
+  // Truncation draws all seeds' codes towards one point alike, which turns no direction between them.
+  const unturned = stored.space === pool.levels.scene.space && stored.images.every(({ code }) => !code);
+  if (unturned || stored.truncation === pool.truncation) return null;
+  return `it was made at truncation ${stored.truncation}, and this site has ${pool.truncation}`;
+}
+
+export function toText(pool: Pool, saved: Saved): string {
+  const [version, content] =
+    "vector" in saved
+      ? [VECTOR_VERSION, { sigma: saved.sigma, vector: Array.from(saved.vector) }]
+      : [WEIGHTS_VERSION, { truncation: saved.truncation, images: saved.images }];
+  const about = { format: FORMAT, version, name: saved.name, generator: pool.generator, space: saved.space };
+  return `${JSON.stringify({ ...about, ...content })}\n`;
+}
+
+const isPositive = (value: unknown): value is number =>
+  typeof value === "number" && value > 0 && Number.isFinite(Math.fround(value));
+
+function readVector(level: Level, { sigma, vector }: Record<string, unknown>): Vector | null {
+  const sound =
+    isPositive(sigma) &&
+    Array.isArray(vector) &&
+    ("coordinates" in level || vector.length === level.steps.shape[0]) &&
+    vector.every(Number.isFinite) &&
+    Math.abs(vector.reduce((sum, value) => sum + value * value, 0) - 1) < 0.01;
+  return sound ? { space: level.space, sigma, vector } : null;
+}
+
+function isWeightedImage(image: Record<string, unknown> | null): boolean {
+  const { seed, code, class: label = 0, weight } = image ?? {};
+  const named = code === undefined ? Number.isInteger(seed) : seed === undefined && typeof code === "string";
+  return named && Number.isInteger(label) && Number.isFinite(weight);
+}
+
+function readWeights({ space }: Level, { truncation, images }: Record<string, unknown>): Weights | null {
+  if (!isPositive(truncation) || !Array.isArray(images)) return null;
+  if (images.length > 2 * MOST_SORTED || !images.every(isWeightedImage)) return null;
+  const sum = images.reduce((total, { weight }) => total + weight, 0);
+  const size = images.reduce((total, { weight }) => total + Math.abs(weight), 0);
+  return Math.abs(sum) < BALANCE * size ? { space, truncation, images } : null;
 }
 
 /** Throws the end of a sentence that begins with the file's name. */
@@ -32,25 +107,18 @@ export function fromText(pool: Pool, text: string): Saved {
     // Reported below, as any other foreign file is.
   }
   if (file?.format !== FORMAT) throw new Error("is damaged, or is not a direction from the Compass.");
-  if (file.version !== VERSION) throw new Error("was saved by another version of walkatlas.");
+  const { name, version, space } = file;
+  if (version !== VECTOR_VERSION && version !== WEIGHTS_VERSION) {
+    throw new Error("was saved by another version of walkatlas.");
+  }
   if (file.generator !== pool.generator) {
     throw new Error("was made with another generator, and would mean nothing in this one.");
   }
-  const { name, space, sigma, vector } = file;
   const level = levelIn(pool, space);
   if (!level) throw new Error("is a direction in a layer that this site does not offer.");
-  const sound =
-    typeof name === "string" &&
-    name.trim() &&
-    typeof sigma === "number" &&
-    sigma > 0 &&
-    Number.isFinite(Math.fround(sigma)) &&
-    Array.isArray(vector) &&
-    vector.length === level.steps.shape[0] &&
-    vector.every(Number.isFinite) &&
-    Math.abs(vector.reduce((sum, value) => sum + value * value, 0) - 1) < 0.01;
-  if (!sound) throw new Error("is damaged. Export it again.");
-  return { name: name.trim().slice(0, LONGEST_NAME).trim(), space: level.space, sigma, vector };
+  const stored = version === VECTOR_VERSION ? readVector(level, file) : readWeights(level, file);
+  if (!stored || typeof name !== "string" || !name.trim()) throw new Error("is damaged. Export it again.");
+  return { ...stored, name: name.trim().slice(0, LONGEST_NAME).trim() };
 }
 
 /** One entry for each direction, so that two tabs never overwrite each other's. */
@@ -61,7 +129,7 @@ function storedNames(pool: Pool): string[] {
   return keys.map((key) => key.slice(prefix(pool).length)).sort((a, b) => a.localeCompare(b));
 }
 
-/** Those that this site can use. Another site of the same generator may have saved some in other layers. */
+/** Those in this site's levels. Another site of the same generator may have saved some in other layers. */
 export function listSaved(pool: Pool): Saved[] {
   const usable = (name: string) => {
     try {

@@ -1,76 +1,40 @@
 // A direction as the Compass holds it: calibrated from a sorting or opened from a saved one, and set against the pool.
 
-import type { Study } from "../../data/study";
-import type { Level } from "../records";
-import type { Saved, Vector } from "../saved";
+import { centred, type Points, point, project, vectorOf, weightedSum } from "../points";
+import type { Pool } from "../records";
+import { type Stored, sourceOf, type Vector } from "../saved";
 import type { Sorting } from "./state";
 import { separate } from "./svm";
 
-/** The pool at one level: entry d of image n is bytes[n, d] × steps[d], from some origin. */
-export interface Points {
-  space: string;
-  bytes: Uint8Array;
-  steps: Float32Array;
-}
-
+/** Its vector is in the axes of the level's points, which on a live site are the space's own. */
 export interface Bearing extends Vector {
   /** [N] Each image's place along the direction. */
   along: Float64Array;
   /** Where the left side meets the right; unknown for a saved direction. */
   boundary: number | null;
-}
-
-export async function loadPoints(study: Study, { space, ...level }: Level): Promise<Points> {
-  const [bytes, steps] = await Promise.all([
-    study.column<Uint8Array>(level.bytes),
-    study.column(level.steps),
-  ]);
-  return { space, bytes, steps };
-}
-
-function point({ bytes, steps }: Points, image: number): Float32Array {
-  const row = new Float32Array(steps.length);
-  for (let i = 0; i < row.length; i++) row[i] = steps[i] * bytes[image * row.length + i];
-  return row;
-}
-
-function project({ bytes, steps }: Points, vector: ArrayLike<number>): Float64Array {
-  const weights = Float64Array.from(steps, (step, i) => step * vector[i]);
-  const size = weights.length;
-  return new Float64Array(bytes.length / size).map((_, image) => {
-    let sum = 0;
-    for (let i = 0; i < size; i++) sum += weights[i] * bytes[image * size + i];
-    return sum;
-  });
-}
-
-function centred(values: number[]): { offsets: number[]; length: number } {
-  const mean = values.reduce((sum, value) => sum + value, 0) / values.length;
-  const offsets = values.map((value) => value - mean);
-  return { offsets, length: Math.hypot(...offsets) };
+  /** What is saved of it. */
+  stored: Stored;
 }
 
 /** Null when no plane tells the sides apart, as when both hold the same picture. */
-export function calibrate(points: Points, { left, right }: Sorting): Bearing | null {
-  const { space } = points;
-  const rows = [...left, ...right].map((image) => point(points, image));
-  const { normal, intercept } = separate(rows, [...left.map(() => -1), ...right.map(() => 1)]);
-  const length = Math.sqrt(normal.reduce((sum, value) => sum + value * value, 0));
-  if (!(length > 0)) return null;
-  // Rounded here and not when saved, so that a file is short and reopens to the very same ranking.
-  const vector = normal.map((value) => Math.round((value / length) * 1e7) / 1e7);
-  const along = project(points, vector);
-  const sigma = centred([...along]).length / Math.sqrt(along.length);
-  return { space, vector, sigma, along, boundary: -intercept / length };
+export function calibrate(pool: Pool, points: Points, { left, right }: Sorting): Bearing | null {
+  const sorted = [...left, ...right];
+  const rows = sorted.map((image) => point(points, image));
+  const { weights, intercept } = separate(rows, [...left.map(() => -1), ...right.map(() => 1)]);
+  const normal = weightedSum(points, sorted, weights);
+  if (!normal) return null;
+  const { length, ...found } = normal;
+  const images = sorted
+    .map((image, i) => ({ ...sourceOf(pool, image), weight: weights[i] }))
+    .filter(({ weight }) => weight !== 0);
+  const stored = points.concealed ? { space: points.space, truncation: pool.truncation, images } : found;
+  return { ...found, along: project(points, found.vector), boundary: -intercept / length, stored };
 }
 
-export const reopen = (points: Points, { space, sigma, vector }: Saved): Bearing => ({
-  space,
-  sigma,
-  vector,
-  along: project(points, vector),
-  boundary: null,
-});
+export function reopen(pool: Pool, points: Points, stored: Stored): Bearing | null {
+  const found = vectorOf(pool, points, stored);
+  return found && { ...found, along: project(points, found.vector), boundary: null, stored };
+}
 
 /** The images that the plane is least sure of, and so that would teach it most. */
 export function doubtful({ along, boundary }: Bearing, images: number[], count: number): number[] {

@@ -3,9 +3,10 @@
 import { changes } from "../../memo";
 import type { Context } from "../../state/context";
 import { el, fill, setText, whileLoading } from "../../ui/dom";
+import { loadPoints } from "../points";
 import { levelIn, loadLive, loadPool } from "../records";
-import { listSaved } from "../saved";
-import { type Bearing, calibrate, correlations, loadPoints, reopen } from "./bearing";
+import { listSaved, obstacle } from "../saved";
+import { type Bearing, calibrate, correlations, reopen } from "./bearing";
 import type { Compass, Place } from "./compass";
 import { enableDragging } from "./drag";
 import { library } from "./library";
@@ -25,6 +26,7 @@ const LEDE =
   "Find a direction without naming it. Sort a few images to either side of any difference that you can see, " +
   "and calibrate: the Compass learns what sets the two sides apart.";
 const ALIKE = "The two sides cannot be told apart at this level. Sort more images, or try the other level.";
+const STILL_SOUND = "You can still export it, and the site's author can have it analysed.";
 const NOT_LIVE =
   "This site does not include its generator, so it can rank the pool but cannot draw new images.";
 
@@ -83,7 +85,9 @@ export async function mountCompass(host: HTMLElement, _: HTMLElement, context: C
     // Loaded as soon as the level is chosen, so that calibrating does not wait for it.
     const points = await loadPoints(study, wanted ?? pool.levels.scene);
     if (!opened && (saved !== null || !calibrated || !hasBothSides(calibrated))) return [null, ""];
-    const found = opened ? reopen(points, opened) : calibrated && calibrate(points, calibrated);
+    const reason = opened && obstacle(pool, opened);
+    if (reason) return [null, `“${saved}” cannot rank this pool: ${reason}. ${STILL_SOUND}`];
+    const found = opened ? reopen(pool, points, opened) : calibrated && calibrate(pool, points, calibrated);
     return [found, !found ? ALIKE : live ? "" : NOT_LIVE];
   }
 

@@ -23,7 +23,8 @@ export function library({ pool, own, signal }: Compass): Section {
   const message = el("p.message", { role: "status" });
   const list = el("ul.saved");
   const levelOf = ({ space }: Saved) => (space === pool.levels.scene.space ? "scene" : "detail");
-  const named = (): Saved | null => bearing && { ...bearing, name: name.value.trim() || "Unnamed direction" };
+  const named = (): Saved | null =>
+    bearing && { ...bearing.stored, name: name.value.trim() || "Unnamed direction" };
 
   function say(text: string, problem = false, entry = "") {
     fill(message, text, entry && el("code", {}, entry));
@@ -126,7 +127,8 @@ export function library({ pool, own, signal }: Compass): Section {
       if (scene.state.saved === opened) return;
       opened = scene.state.saved;
       name.value = bearing ? (opened ?? "") : "";
-      if (opened && !bearing) setText(message, `This browser has no saved direction called “${opened}”.`);
+      const absent = opened && !listSaved(pool).some((saved) => saved.name === opened);
+      if (absent) setText(message, `This browser has no saved direction called “${opened}”.`);
       showList();
     },
   };

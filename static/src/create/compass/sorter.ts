@@ -4,8 +4,9 @@ import { button, link, menu, segments } from "../../ui/controls";
 import { el, setText } from "../../ui/dom";
 import { counted, spaced } from "../../ui/words";
 import type { LevelName } from "../records";
+import { MOST_SORTED } from "../saved";
 import type { Compass, Section } from "./compass";
-import { ALL_CLASSES, hasBothSides, MOST_SORTED, type Side, UNSORTED } from "./state";
+import { ALL_CLASSES, hasBothSides, type Side, UNSORTED } from "./state";
 import { tiles } from "./tiles";
 
 const LEVELS: [LevelName, string][] = [

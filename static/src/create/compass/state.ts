@@ -2,10 +2,9 @@ import type { Context } from "../../state/context";
 import { byId, type Codec, listOf, oneOf, text } from "../../state/fragment";
 import { type Own, ownState } from "../../state/own";
 import type { LevelName, Pool } from "../records";
+import { MOST_SORTED } from "../saved";
 
 export const MOST_TRAJECTORIES = 8;
-/** Calibrating takes time in the square of this, and the page stands still meanwhile. */
-export const MOST_SORTED = 250;
 export const MOST_SHIFT = 20;
 export const STRIDES = ["0.5", "1", "2"] as const;
 

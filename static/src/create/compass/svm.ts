@@ -39,12 +39,16 @@ function gram(rows: Float32Array[]): Float64Array[] {
 }
 
 /**
- * The plane normal · x + intercept = 0 between points [n, D] whose sides are −1 and 1.
+ * The plane normal · x + intercept = 0 between points [n, D] whose sides are −1 and 1. Its normal is the sum of
+ * the points times their weights [n].
  *
  * Sequential minimal optimisation of the dual: each round shifts weight between the two points for which
  * that gains most. A point's weight is its multiplier times its side, so the weights always sum to zero.
  */
-export function separate(rows: Float32Array[], sides: number[]): { normal: Float64Array; intercept: number } {
+export function separate(
+  rows: Float32Array[],
+  sides: number[],
+): { weights: Float64Array; intercept: number } {
   const count = rows.length;
   const kernel = gram(rows);
   const weights = new Float64Array(count);
@@ -78,9 +82,5 @@ export function separate(rows: Float32Array[], sides: number[]): { normal: Float
     weights[down] -= shift;
     for (let i = 0; i < count; i++) wanted[i] -= shift * (kernel[up][i] - kernel[down][i]);
   }
-  const normal = new Float64Array(rows[0].length);
-  for (const [i, row] of rows.entries()) {
-    if (weights[i]) for (let k = 0; k < row.length; k++) normal[k] += weights[i] * row[k];
-  }
-  return { normal, intercept };
+  return { weights, intercept };
 }

@@ -4,8 +4,9 @@ import type { Direction } from "../../data/bundle";
 import type { Study } from "../../data/study";
 import { attributeName, trend } from "../../ui/words";
 import type { Offset } from "../live/codes";
-import { loadPool, type Move, type Sliders } from "../records";
-import { listSaved, type Saved } from "../saved";
+import { loadPoints, vectorOf } from "../points";
+import { levelIn, loadPool, type Move, type Sliders } from "../records";
+import { listSaved, obstacle, type Vector } from "../saved";
 
 /** A live slider has this many positions each way, which is finer than its pixels. */
 const NOTCHES = 200;
@@ -58,7 +59,7 @@ function ofStudy(study: Study, { moves, grid }: Sliders, position: number): Axis
   };
 }
 
-const ofReader = ({ name, space, vector, sigma }: Saved): Axis => ({
+const ofReader = (name: string, { space, vector, sigma }: Vector): Axis => ({
   name: `${name} (yours)`,
   note: "from the Compass",
   extent: SAVED_EXTENT,
@@ -67,9 +68,22 @@ const ofReader = ({ name, space, vector, sigma }: Saved): Axis => ({
   offsets: async (_, t) => [{ space, values: vector, times: t * sigma }],
 });
 
+async function readersAxes(study: Study): Promise<Axis[]> {
+  const pool = await loadPool(study);
+  const axes: Axis[] = [];
+  for (const saved of listSaved(pool)) {
+    const level = levelIn(pool, saved.space);
+    if (!level || obstacle(pool, saved)) continue;
+    // Only weights need the pool's points, which are megabytes.
+    const found = "vector" in saved ? saved : vectorOf(pool, await loadPoints(study, level), saved);
+    if (found) axes.push(ofReader(saved.name, found));
+  }
+  return axes;
+}
+
 /** A grid's axes in its order; otherwise the study's in theirs, and then the reader's. */
 export async function loadAxes(study: Study, record: Sliders): Promise<Axis[]> {
   if (record.grid) return record.shown.map((position) => ofStudy(study, record, position));
-  const saved = study.compass ? listSaved(await loadPool(study)) : [];
-  return [...study.directions.map((_, position) => ofStudy(study, record, position)), ...saved.map(ofReader)];
+  const saved = study.compass ? await readersAxes(study) : [];
+  return [...study.directions.map((_, position) => ofStudy(study, record, position)), ...saved];
 }
