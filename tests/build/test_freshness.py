@@ -67,6 +67,7 @@ def test_a_copy_of_a_study_is_checked_against_its_own_files(study, no_spot_check
     (study.path / "limit").write_text("7.5")
     assert highest(study, "scorers") == 7.5
     study.path = Path(shutil.copytree(study.path, study.path.with_name("copy")))
+    study.out = study.out.with_name("its site")
     assert highest(study, "scorers") == 7.5 and not rendered(study)
     (study.path / "limit").write_text("7.25")
     assert highest(study, "scorers") == 7.25
