@@ -3,6 +3,7 @@ import { type Embed, loadPart } from "./pages/parts";
 import { mountSite } from "./site";
 import { el, failure, whileLoading } from "./ui/dom";
 import { offerGuide } from "./ui/guide";
+import { letFramesOpen } from "./ui/large";
 
 /** The view alone, for a frame on another site. It keeps its own state, and leaves the history alone. */
 async function embed(host: HTMLElement, study: Study) {
@@ -17,6 +18,7 @@ async function embed(host: HTMLElement, study: Study) {
 async function start(host: HTMLElement) {
   const embedded = new URLSearchParams(location.hash.slice(1)).has("embed");
   document.body.classList.toggle("embedded", embedded);
+  letFramesOpen();
   try {
     const study = await loadStudy(host.dataset.index ?? "");
     if (embedded) return await embed(host, study);

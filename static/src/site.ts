@@ -1,6 +1,6 @@
 import type { Study } from "./data/study";
 import { aboutStudy } from "./header/study";
-import { offeredPages, readLink } from "./pages";
+import { offeredPages, readLink, writeLink } from "./pages";
 import { followPages } from "./pages/follow";
 import { loadPart, type Share } from "./pages/parts";
 import { scrollLeftAt, storeInLocation } from "./state/location";
@@ -22,7 +22,7 @@ export function mountSite(host: HTMLElement, study: Study, signal: AbortSignal):
     notice.clear();
     return readLink(study, fragment, notice.ignore);
   };
-  const store = storeInLocation(study, read, signal);
+  const store = storeInLocation(study, { read, write: (state) => writeLink(study, state) }, signal);
   const context = { study, store, signal, ignore: notice.ignore };
   const pages = offeredPages(study);
   const tabs = segments(

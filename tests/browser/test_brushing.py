@@ -131,8 +131,10 @@ def test_keyboard_makes_moves_resizes_and_clears_a_brush(reader, fits):
 
 def test_raw_switch_brushes_slopes(reader, fits):
     reader.drag("regression", *RISING)
+    counts = reader.counts()
     reader.press("Raw slope")
-    assert reader.selected == 0
+    reader.reload()
+    assert reader.counts() == counts and sum(counts) > 0
     for view in ("regression", "attributes"):
         assert "slope (score per σ)" in reader.view(view).text_content()
     reader.drag("regression", (-1, 0.9), (-1.5, 1.01))

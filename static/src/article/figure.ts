@@ -3,13 +3,12 @@
 import { address } from "../data/address";
 import type { Study } from "../data/study";
 import { picker } from "../header/picker";
-import { offeredPages, readLink } from "../pages";
+import { offeredPages, readLink, writeLink } from "../pages";
 import { followPages } from "../pages/follow";
 import type { Page } from "../pages/page";
-import { writeFragment } from "../state/fragment";
 import type { State } from "../state/state";
 import { Store } from "../state/store";
-import { button } from "../ui/controls";
+import { button, setEnabled } from "../ui/controls";
 import { el, fill } from "../ui/dom";
 import { linkNotice, type Notice } from "../ui/notice";
 import { offeredViews } from "../views";
@@ -58,10 +57,9 @@ export function mountFigure(host: HTMLElement, figure: Figure, signal: AbortSign
   const open = el("a", { target: window.parent === window ? null : "_blank" }, "Open in the explorer");
   fill(host, el("div.figure-bar", {}, tools, el("div.actions", {}, open, reset)), notice.element, body);
   store.watch((state) => {
-    const fragment = writeFragment(study, state);
+    const fragment = writeLink(study, state);
     open.href = address(page + fragment);
-    // Not `disabled`, which would drop the keyboard's place.
-    reset.ariaDisabled = String(fragment === writeFragment(study, initial));
+    setEnabled(reset, fragment !== writeLink(study, initial));
   }, signal);
   const pages = views.length ? [someViews(views)] : offeredPages(study);
   followPages(pages, [body, tools], { study, store, signal, ignore: notice.ignore });

@@ -5,6 +5,7 @@ import { loadStudy } from "../data/study";
 import { oncePerKey } from "../memo";
 import { type Embed, provide } from "../pages/parts";
 import { whileLoading } from "../ui/dom";
+import { letFramesOpen } from "../ui/large";
 import { type Figure, figureOf, mountFigure } from "./figure";
 
 const NEAR = "600px";
@@ -42,9 +43,9 @@ function watch(element: HTMLElement, host: HTMLElement): void {
   addEventListener("resize", () => shown && host.style.removeProperty("--held"));
 }
 
-for (const host of document.querySelectorAll<HTMLElement>("figure[data-link] > .mount")) {
-  watch(host.parentElement as HTMLElement, host);
-}
+const hosts = document.querySelectorAll<HTMLElement>("figure[data-link] > .mount");
+if (hosts.length) letFramesOpen();
+for (const host of hosts) watch(host.parentElement as HTMLElement, host);
 
 provide<Embed>((host, study) => {
   const views = new URLSearchParams(location.hash.slice(1)).get("embed") ?? "";

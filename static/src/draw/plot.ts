@@ -26,6 +26,8 @@ export interface Annotation {
   y: number;
   kind: string;
   text?: string;
+  /** From the point to the near end of its name, which is drawn only if it has this. See `placeLabels`. */
+  offset?: [across: number, down: number];
 }
 
 /** A canvas for the data under an SVG for axes, annotations and the brush. */
@@ -67,19 +69,25 @@ export class Plot {
   }
 
   annotate(annotations: Annotation[]): void {
-    this.notes
+    const notes = this.notes
       .selectAll("g")
       .data(annotations)
       .join((enter) =>
         enter
           .append("g")
           .call((g) => g.append("circle").attr("r", 7))
-          .call((g) => g.append("path").attr("d", "M0,0L6,12"))
+          .call((g) => g.append("path"))
           .call((g) => g.append("text")),
       )
       .attr("class", ({ kind }) => kind)
-      .attr("transform", ({ x, y }) => `translate(${x},${y})`)
+      .attr("transform", ({ x, y }) => `translate(${x},${y})`);
+    notes
+      .select("path")
+      .attr("d", ({ offset }) => (offset ? `M0,0L${offset.map((part) => 0.9 * part)}` : null));
+    notes
       .select("text")
-      .text(({ text }) => text ?? "");
+      .attr("transform", ({ offset = [0, 0] }) => `translate(${offset[0]},${offset[1] + 4})`)
+      .attr("text-anchor", ({ offset }) => (offset && offset[0] < 0 ? "end" : "start"))
+      .text(({ text, offset }) => (offset && text) ?? "");
   }
 }

@@ -1,6 +1,7 @@
 import { loadDetail } from "../data/study";
 import { changes } from "../memo";
 import type { Context } from "../state/context";
+import { toEvidence } from "../state/state";
 import { disclosure, link } from "../ui/controls";
 import { el, fill } from "../ui/dom";
 import { aboutDirection, provenance } from "./details";
@@ -18,10 +19,7 @@ export function mountHeader(host: HTMLElement, context: Context): void {
   const remarks = el("ul.notes");
   const numbers = el("div.figures");
   const details = disclosure("Details", () => aboutDirection(study, current()));
-  const weakest = link("Where it does least", () => {
-    const { subject, summary } = current();
-    store.set({ held: subject, order: summary.target_effect.value < 0 ? "highest" : "lowest", walk: null });
-  });
+  const weakest = link("Where it does least", () => store.set(toEvidence(current().subject, "least")));
   const title = el("div.title", {}, picker(context), source, details, weakest);
   host.append(el("header.summary", {}, el("div.words", {}, title, sentence), numbers, remarks));
 

@@ -1,7 +1,7 @@
 import type { Measure } from "../data/walks";
 import type { Context } from "../state/context";
 import { selects, toMeasure, UNSELECTED } from "../state/state";
-import { button, menu, segments } from "../ui/controls";
+import { button, menu, segments, setEnabled } from "../ui/controls";
 import { fill } from "../ui/dom";
 import { spaced } from "../ui/words";
 
@@ -18,7 +18,7 @@ export function mountToolbar(
   const filter = menu<number | null>(
     "Class",
     [[null, "all"], ...classes.map((name, i): [number, string] => [i, spaced(name)])],
-    (position) => store.set({ class: position, walk: null }),
+    (position) => store.set({ class: position }),
   );
   const measure = segments<Measure>(
     "Measure of a slope",
@@ -26,11 +26,11 @@ export function mountToolbar(
       ["effect", "Effect"],
       ["slope", "Raw slope"],
     ],
-    (chosen) => chosen !== store.state.measure && store.set(toMeasure(chosen)),
+    (chosen) => chosen !== store.state.measure && store.set(toMeasure(store.state, chosen)),
   );
   fill(host, clear, classes.length > 0 && filter.element, !selectionOnly && measure.element);
   store.watch((state) => {
-    clear.disabled = !selects(state) && (selectionOnly || state.held === null);
+    setEnabled(clear, selects(state) || (!selectionOnly && state.held !== null));
     filter.show(state.class);
     measure.show(state.measure);
   }, signal);

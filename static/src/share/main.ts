@@ -2,9 +2,9 @@
 
 import { loadWalks } from "../data/walks";
 import { readPalette } from "../draw/palette";
+import { writeLink } from "../pages";
 import { provide, type Share } from "../pages/parts";
 import type { Context } from "../state/context";
-import { writeFragment } from "../state/fragment";
 import { button, checkbox, menu } from "../ui/controls";
 import { type Child, el, fill, setText } from "../ui/dom";
 import { download, fileName } from "../ui/download";
@@ -40,7 +40,7 @@ function save(content: BlobPart[], name: string, type?: string): string {
 }
 
 function asText({ study, store: { state } }: Context, action: Action): Child[] {
-  const fragment = writeFragment(study, state);
+  const fragment = writeLink(study, state);
   const offered = state.page ? [] : offeredViews(study);
   const views = new Set(USUAL.filter((name) => offered.some((view) => view.name === name)));
   const ordered = () => [...views].sort((a, b) => Number(a === "images") - Number(b === "images"));
@@ -110,7 +110,7 @@ function asCommand({ study, store }: Context, action: Action): Child[] {
   const listed = [...items].map(({ dataset }) => study.ids.indexOf(Number(dataset.walk)));
   const command = el("textarea", { readonly: true, rows: 4, "aria-label": "Command" });
   function write(gallery: boolean) {
-    const link = writeFragment(study, gallery ? { ...state, walk: listed[0], pins: listed.slice(1) } : state);
+    const link = writeLink(study, gallery ? { ...state, walk: listed[0], pins: listed.slice(1) } : state);
     command.value =
       state.page === "photos"
         ? ["dimensions", "images"]

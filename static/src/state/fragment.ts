@@ -4,7 +4,17 @@ import type { Condition } from "../data/bundle";
 import type { Study } from "../data/study";
 import { memo } from "../memo";
 import type { Ignore } from "./context";
-import { type Box, INITIAL, isBlank, MAX_PINS, MAX_ZOOM, SORTS, type State, type Zoom } from "./state";
+import {
+  type Box,
+  INITIAL,
+  isBlank,
+  MAX_PINS,
+  MAX_ZOOM,
+  ORDERS,
+  SORTS,
+  type State,
+  type Zoom,
+} from "./state";
 
 export interface Codec<T> {
   /**
@@ -27,6 +37,11 @@ export const text: Codec<string> = {
 export const flag: Codec<boolean> = {
   read: (value) => (value === "1" || value === "0" ? value === "1" : undefined),
   write: () => "1",
+};
+
+const count: Codec<number> = {
+  read: (value) => (/^\d{1,9}$/.test(value) ? Number(value) : undefined),
+  write: String,
 };
 
 export function oneOf<T extends string>(options: readonly T[]): Codec<T> {
@@ -104,12 +119,14 @@ type Codecs = {
 
 function codecs(study: Study): Codecs {
   const walk = byId(study.ids);
+  const measure = oneOf(["effect", "slope"] as const);
   const distance = named(study.distances.map(({ name }) => `distance:${name}`));
   return {
     page: text,
     direction: named(study.directions.map(({ name }) => name)),
-    measure: oneOf(["effect", "slope"]),
+    measure,
     fits: box,
+    brushed: measure,
     only: flag,
     region: box,
     when: conditions(study.names),
@@ -120,10 +137,10 @@ function codecs(study: Study): Codecs {
     sort: oneOf(SORTS),
     find: text,
     order: {
-      read: (...given) =>
-        oneOf(["code", "highest", "lowest"] as const).read(...given) ?? distance.read(...given),
+      read: (...given) => oneOf(ORDERS).read(...given) ?? distance.read(...given),
       write: (order) => (typeof order === "number" ? distance.write(order) : order),
     },
+    skip: count,
     class: named(study.walks.classes),
     plain: flag,
   };
@@ -156,7 +173,8 @@ export function readFragment(study: Study, pages: string[], fragment: string, ig
   return { ...INITIAL, ...chosen, named: "direction" in chosen, own };
 }
 
-export function writeFragment(study: Study, state: State): string {
+/** The state as a fragment: all of it, or the keys that are `wanted`. */
+export function writeFragment(study: Study, state: State, wanted = (_key: string) => true): string {
   const parts = new URLSearchParams();
   // Another direction may come first after a rebuild, so it is named unless the page is to choose one.
   const naming = !state.page || !isBlank(state);
@@ -164,8 +182,8 @@ export function writeFragment(study: Study, state: State): string {
     const value = state[key];
     if (value === null || (value === INITIAL[key] && !(key === "direction" && naming))) continue;
     const written = codec.write(value);
-    if (written) parts.set(key, written);
+    if (written && wanted(key)) parts.set(key, written);
   }
-  for (const [key, value] of Object.entries(state.own)) parts.set(key, value);
+  for (const [key, value] of Object.entries(state.own)) if (wanted(key)) parts.set(key, value);
   return `#${parts.toString().replaceAll("%2C", ",")}`;
 }

@@ -9,6 +9,7 @@ export type Zoom = readonly [scale: number, x: number, y: number];
 
 export const MAX_ZOOM = 200;
 export const MAX_PINS = 100;
+export const ORDERS = ["code", "most", "least", "highest", "lowest"] as const;
 export const SORTS = ["r2", "effect", "name"] as const;
 
 /** Everything a reader can change. Directions, attributes, walks and classes are positions in the study. */
@@ -20,6 +21,8 @@ export interface State {
   measure: Measure;
   /** The brush on the regression plot. */
   fits: Box | null;
+  /** The measure in which that brush was drawn, if the plot now shows the other. */
+  brushed: Measure | null;
   /** Whether that brush takes only the held attribute's fits. */
   only: boolean;
   /** The brush on the projection. */
@@ -38,8 +41,10 @@ export interface State {
   pins: readonly number[];
   sort: (typeof SORTS)[number];
   find: string;
-  /** The gallery's order: by code, by effect, or by the distance at this position. */
-  order: "code" | "highest" | "lowest" | number;
+  /** The gallery's order: one of `views/order.ts`, or by the distance at this position. */
+  order: (typeof ORDERS)[number] | number;
+  /** How many walks the gallery has been paged past. */
+  skip: number;
   class: number | null;
   /** Whether the projection leaves out the colours of classes. */
   plain: boolean;
@@ -53,6 +58,7 @@ export const INITIAL: State = {
   named: false,
   measure: "effect",
   fits: null,
+  brushed: null,
   only: false,
   region: null,
   when: [],
@@ -66,6 +72,7 @@ export const INITIAL: State = {
   sort: "r2",
   find: "",
   order: "code",
+  skip: 0,
   class: null,
   plain: false,
   own: {},
@@ -80,7 +87,9 @@ export function isBlank({ page, hovered, pointed, own, ...chosen }: State): bool
   // Each part has its own copy of this module, and so its own empty lists.
   const untouched = ([key, value]: [string, unknown]) =>
     Array.isArray(value) ? !value.length : value === INITIAL[key as keyof State];
-  return !Object.keys(own).length && Object.entries(chosen).every(untouched);
+  return (
+    !Object.keys(own).some((key) => key.startsWith(`${page}.`)) && Object.entries(chosen).every(untouched)
+  );
 }
 
 /** Each direction has its own projection, so what was set there goes; the rest stays, for comparison. */
@@ -92,8 +101,42 @@ export const toDirection = (direction: number): Partial<State> => ({
   hovered: null,
 });
 
-/** The regression brush is in the old measure's units, so it goes. */
-export const toMeasure = (measure: Measure): Partial<State> => ({ measure, fits: null });
+/** The regression brush stays in its own units, and so keeps its fits. */
+export function toMeasure(state: State, measure: Measure): Partial<State> {
+  const brushed = state.brushed ?? state.measure;
+  return { measure, brushed: state.fits && brushed !== measure ? brushed : null };
+}
+
+/**
+ * The evidence for a claim about an attribute: the walks that move it most, or least, with nothing left over from
+ * an earlier choice. A claim about some of the walks adds its own `when` or `class`.
+ */
+export const toEvidence = (held: number | null, order: "most" | "least" = "most"): Partial<State> => ({
+  ...UNSELECTED,
+  class: null,
+  held,
+  hovered: null,
+  order,
+  walk: null,
+  skip: 0,
+});
+
+const SELECTING = ["fits", "region", "when", "only", "class"] as const;
+
+/** What goes when other things change: each field, and those that it was chosen under. */
+const DEPENDENTS: [keyof State, readonly (keyof State)[]][] = [
+  ["brushed", ["fits"]],
+  ["walk", SELECTING],
+  ["skip", [...SELECTING, "page", "direction", "held", "order"]],
+];
+
+/** The state after some changes. A field that they leave stale, and do not set, returns to its initial value. */
+export function changed(state: State, changes: Partial<State>): State {
+  const differs = (key: keyof State) =>
+    key in changes && JSON.stringify(changes[key]) !== JSON.stringify(state[key]);
+  const stale = DEPENDENTS.filter(([, causes]) => causes.some(differs));
+  return { ...state, ...Object.fromEntries(stale.map(([key]) => [key, INITIAL[key]])), ...changes };
+}
 
 export const toggleHeld = ({ held }: State, attribute: number): Partial<State> => ({
   held: held === attribute ? null : attribute,

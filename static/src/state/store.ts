@@ -1,4 +1,4 @@
-import type { State } from "./state";
+import { changed, type State } from "./state";
 
 type Listener = (state: State, previous: State) => void;
 
@@ -15,7 +15,7 @@ export class Store {
   set(changes: Partial<State>): void {
     const previous = this.state;
     if (Object.entries(changes).every(([key, value]) => previous[key as keyof State] === value)) return;
-    this.state = { ...previous, ...changes };
+    this.state = changed(previous, changes);
     for (const listener of this.listeners) listener(this.state, previous);
   }
 

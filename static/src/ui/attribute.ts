@@ -7,7 +7,8 @@ export function attributeHandle(store: Store, attribute: number) {
   const leave = () => store.state.hovered === attribute && store.set({ hovered: null });
   return {
     type: "button",
-    pointerenter: enter,
+    // Not on entering, which also happens when a list arrives under a pointer that is standing still.
+    pointermove: (event: PointerEvent) => event.pointerType !== "touch" && enter(),
     pointerleave: leave,
     focus: (event: FocusEvent) => (event.target as Element).matches(":focus-visible") && enter(),
     blur: leave,

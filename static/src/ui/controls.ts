@@ -1,8 +1,20 @@
 import { LONGEST_TEXT } from "../state/fragment";
-import { type Child, el } from "./dom";
+import { type Child, el, setVariables } from "./dom";
 
-export const button = (label: Child, click: () => void, name?: string) =>
-  el("button", { type: "button", click, "aria-label": name, title: name }, label);
+export function button(label: Child, act: () => void, name?: string): HTMLButtonElement {
+  const click = () => element.ariaDisabled !== "true" && act();
+  const element: HTMLButtonElement = el(
+    "button",
+    { type: "button", click, "aria-label": name, title: name },
+    label,
+  );
+  return element;
+}
+
+/** Turns a `button` off or on. Unlike `disabled`, this keeps the keyboard's place. */
+export function setEnabled(element: Element, enabled: boolean): void {
+  if (element.ariaDisabled !== String(!enabled)) element.ariaDisabled = String(!enabled);
+}
 
 /** A button that looks like a link. */
 export const link = (label: Child, click: () => void, title?: string) =>
@@ -67,20 +79,23 @@ export function setPressed(element: Element, pressed: boolean): void {
     element.setAttribute("aria-pressed", String(pressed));
 }
 
-/** A button that opens a card of secondary detail. The content is made when it opens. */
-export function disclosure(label: string, content: () => Child[]): HTMLElement {
-  const card = el("div.card", { popover: "auto", role: "dialog", "aria-label": label, tabindex: 0 });
-  const opener = el("button.link", { type: "button" }, label);
+/** Makes `opener` open a card beside it, whose content is made then. Gives the two together. */
+export function withCard(opener: HTMLButtonElement, name: string, content: () => Child[], kind = "wide") {
+  const card = el(`div.card.${kind}`, { popover: "auto", role: "dialog", "aria-label": name, tabindex: 0 });
   opener.popoverTargetElement = card;
   card.addEventListener("beforetoggle", (event) => {
     if (event.newState !== "open") return;
-    const { left, bottom } = opener.getBoundingClientRect();
+    const { left, top, bottom } = opener.getBoundingClientRect();
     card.replaceChildren(el("div", {}, ...content()));
-    card.style.setProperty("--left", `${left}px`);
-    card.style.setProperty("--top", `${bottom}px`);
+    card.classList.toggle("above", top > 0.6 * innerHeight);
+    setVariables(card, { left: `${left}px`, top: `${bottom}px`, over: `${top}px` });
   });
   return el("span", {}, opener, card);
 }
+
+/** A button that opens a card of secondary detail. */
+export const disclosure = (label: string, content: () => Child[]): HTMLElement =>
+  withCard(el("button.link", { type: "button" }, label), label, content);
 
 export function table(head: string[], rows: Child[][]): HTMLElement {
   return el(

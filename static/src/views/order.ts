@@ -7,12 +7,24 @@ import type { State } from "../state/state";
 /** The attribute whose effect the gallery gives, and can be ordered by. */
 export const orderedBy = ({ held }: State, { direction }: Walks) => held ?? direction.subject ?? 0;
 
-/** Null for the order of the codes themselves. */
+/** The way that an attribute goes in some walks, on the whole: 1 for up and −1 for down. */
+export function leaning(study: Study, { effect }: Walks, attribute: number, among: Uint32Array): number {
+  const effects = rowOf(effect, study.names.length, attribute);
+  let sum = 0;
+  for (let i = 0; i < among.length; i++) sum += effects[among[i]];
+  return sum < 0 ? -1 : 1;
+}
+
+/**
+ * Null for the order of the codes themselves. `most` and `least` are along the attribute's `lean`, so the walks
+ * that lower a falling attribute furthest move it most. `highest` and `lowest` are signed.
+ */
 export function orderKeys(
   study: Study,
   walks: Walks,
   order: State["order"],
   attribute: number,
+  lean: number,
 ): Float32Array | null {
   if (order === "code") return null;
   const { count, steps } = study.walks;
@@ -26,7 +38,8 @@ export function orderKeys(
     return keys;
   }
   const values = rowOf(walks.values, study.names.length, attribute);
-  return order === "highest" ? values.map((value) => -value) : values;
+  const sign = order === "most" ? -lean : order === "least" ? lean : order === "highest" ? -1 : 1;
+  return values.map((value) => sign * value);
 }
 
 /** The squared distance of each walk's effects from the mean effects, so that the most typical comes first. */

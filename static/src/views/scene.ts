@@ -11,7 +11,7 @@ import {
   wholeWalks,
 } from "../state/selection";
 import { type Box, type State, selects } from "../state/state";
-import { firstOf, orderedBy, orderKeys, typicalKeys } from "./order";
+import { firstOf, leaning, orderedBy, orderKeys, typicalKeys } from "./order";
 
 /** What every view draws from. A part that has not changed is the same object as in the frame before. */
 export interface Scene {
@@ -42,18 +42,27 @@ function limitOf({ values, measure }: Walks): number {
 /** What a scene is made from, beside the state. Starting attributes are loaded only for conditions. */
 export interface Loaded {
   walks: Walks;
+  /** The same walks, in the measure of the regression brush. */
+  brushed: Walks;
   starts: Float32Array | null;
 }
 
 /** The parts of the state that decide what is loaded. */
-export const sceneNeeds = (state: State) => [state.direction, state.measure, state.when.length > 0];
+export const sceneNeeds = (state: State) => [
+  state.direction,
+  state.measure,
+  state.brushed,
+  state.when.length > 0,
+];
 
-export async function loadScene(study: Study, { direction, measure, when }: State): Promise<Loaded> {
-  const [walks, starts] = await Promise.all([
-    loadWalks(study, study.directions[direction], measure),
-    when.length ? study.column(study.walks.columns.start) : null,
+export async function loadScene(study: Study, state: State): Promise<Loaded> {
+  const direction = study.directions[state.direction];
+  const [walks, brushed, starts] = await Promise.all([
+    loadWalks(study, direction, state.measure),
+    loadWalks(study, direction, state.brushed ?? state.measure),
+    state.when.length ? study.column(study.walks.columns.start) : null,
   ]);
-  return { walks, starts };
+  return { walks, brushed, starts };
 }
 
 export function sceneMaker(study: Study) {
@@ -64,20 +73,21 @@ export function sceneMaker(study: Study) {
     box ? selectFits(walks, among, box, only) : wholeWalks(study, among),
   );
   const [ordered, typical, first] = [memo(orderKeys), memo(typicalKeys), memo(firstOf)];
-  const limitFor = memo(limitOf);
+  const [limitFor, lean] = [memo(limitOf), memo(leaning)];
   const copy = memo((among: Uint32Array) => among.slice());
   let candidates: Uint32Array | undefined;
 
-  return (state: State, { walks, starts }: Loaded, palette: Palette): Scene => {
+  return (state: State, { walks, brushed, starts }: Loaded, palette: Palette): Scene => {
     const shown = shownFor(state.class);
     const met = starts ? where(study, starts, shown.walks, state.when) : shown.walks;
     const among = state.region ? inRegion(walks, met, state.region) : met;
     const selection = selects(state)
-      ? select(walks, among, state.fits, state.only ? state.held : null)
+      ? select(brushed, among, state.fits, state.only ? state.held : null)
       : null;
-    const keys = ordered(study, walks, state.order, orderedBy(state, walks));
     // The walk on show waits for a drag to end, or its pictures would flicker. A selection's memory is reused.
     if (!state.dragging || !candidates) candidates = copy(selection?.walks.length ? selection.walks : met);
+    const attribute = orderedBy(state, walks);
+    const keys = ordered(study, walks, state.order, attribute, lean(study, walks, attribute, candidates));
     return {
       state,
       walks,

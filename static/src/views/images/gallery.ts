@@ -1,7 +1,7 @@
 import { hasPictures, type Walks } from "../../data/walks";
 import { changes, memo } from "../../memo";
 import { type State, togglePin } from "../../state/state";
-import { button, menu, setPressed } from "../../ui/controls";
+import { button, menu, setEnabled, setPressed } from "../../ui/controls";
 import { el, fill, setText, setVariables, sizeOf } from "../../ui/dom";
 import { aspectOf, frames } from "../../ui/frames";
 import { attributeName, counted, spaced, walkName, whole } from "../../ui/words";
@@ -36,16 +36,15 @@ export interface GalleryOptions {
 /** The selected walks, a page at a time, so that only a few sheets are ever loaded. */
 export function mountGallery(host: HTMLElement, panel: Panel, { strip, ranked, open }: GalleryOptions = {}) {
   const { study, store, signal, redraw } = panel;
-  let page = 0;
-  const turn = (by: number) => () => {
-    page += by;
-    redraw();
-  };
+  let [first, room] = [0, 1];
+  const turn = (by: number) => () => store.set({ skip: Math.max(0, first + by * room) });
   const [back, forward] = [button("‹", turn(-1), "Previous walks"), button("›", turn(1), "Next walks")];
   const order = menu<State["order"]>(
     "Order",
     [
       ["code", study.walks.source === "seeds" ? "by seed" : "by row"],
+      ["most", "moved most"],
+      ["least", "moved least"],
       ["highest", "highest effect"],
       ["lowest", "lowest effect"],
       ...study.distances.map(({ name }, p): [number, string] => [p, `most changed: ${spaced(name)}`]),
@@ -66,7 +65,7 @@ export function mountGallery(host: HTMLElement, panel: Panel, { strip, ranked, o
 
   const measure = sizeOf(shelf, redraw, signal);
   const [rankingFor, listFor] = [memo(rank), memo(keep)];
-  const [reranked, relisted, reshelved] = [changes(), changes(), changes()];
+  const [reranked, reshelved] = [changes(), changes()];
   let items = new Map<number, HTMLElement>();
 
   function item(walks: Walks, ranking: Ranking, walk: number): HTMLElement {
@@ -93,13 +92,12 @@ export function mountGallery(host: HTMLElement, panel: Panel, { strip, ranked, o
     const among = (selection ?? shown).walks;
     const list = listFor(ranking.walks, among, study.walks.count);
     if (reranked(ranking)) items = new Map();
-    if (relisted(list)) page = 0;
 
     const { width, height } = measure();
     const { thumbnail, across } = arrange(walks, width, strip);
-    const room = across * Math.max(1, Math.floor((height + GAP) / (thumbnail + CAPTION + GAP)));
-    page = Math.max(0, Math.min(page, Math.ceil(list.length / room) - 1));
-    const onPage = [...list.subarray(page * room, (page + 1) * room)];
+    room = across * Math.max(1, Math.floor((height + GAP) / (thumbnail + CAPTION + GAP)));
+    first = state.skip < list.length ? state.skip : Math.max(0, list.length - room);
+    const onPage = [...list.subarray(first, first + room)];
     if (reshelved(ranking, onPage.join(), across, thumbnail)) {
       // Items that stay are reused, so their pictures do not blink during a drag.
       items = new Map(onPage.map((walk) => [walk, items.get(walk) ?? item(walks, ranking, walk)]));
@@ -109,7 +107,7 @@ export function mountGallery(host: HTMLElement, panel: Panel, { strip, ranked, o
     for (const [walk, element] of items) setPressed(element, walk === chosen);
 
     const range =
-      list.length > room ? `${whole(page * room + 1)}–${whole(page * room + onPage.length)} of ` : "";
+      list.length > onPage.length ? `${whole(first + 1)}–${whole(first + onPage.length)} of ` : "";
     const which = counted(list.length, selection ? "selected walk" : "walk");
     const value =
       typeof state.order === "number"
@@ -119,8 +117,8 @@ export function mountGallery(host: HTMLElement, panel: Panel, { strip, ranked, o
       status,
       `${range}${which}${list.length < among.length ? " with pictures" : ""} · ${ranked?.value ?? value}`,
     );
-    back.disabled = page === 0;
-    forward.disabled = (page + 1) * room >= list.length;
+    setEnabled(back, first > 0);
+    setEnabled(forward, first + room < list.length);
     order.show(state.order);
   };
 }

@@ -87,7 +87,9 @@ export const regression: View = {
         const names = attributeLabels(study, scene, points.x, points.y, boundsOf(size));
         plot.annotate([...names, ...pointedRing(study, scene, points.x, points.y)]);
       }
-      showBrush(size, points.x, points.y, state.fits);
+      // A brush in the other measure's units has no place on this axis, unless it takes the whole of it.
+      const placed = !state.brushed || (state.fits?.[0] === -FAR && state.fits[2] === FAR);
+      showBrush(size, points.x, points.y, placed ? state.fits : null);
       only.element.hidden = state.held === null;
       only.show(state.only);
       setText(caption, describe(scene));

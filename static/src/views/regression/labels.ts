@@ -1,15 +1,11 @@
 import type { Study } from "../../data/study";
+import { placeLabels } from "../../draw/labels";
 import type { Annotation, Bounds, Scale } from "../../draw/plot";
 import { bySize } from "../../numbers";
 import { attributeName, meanValue } from "../../ui/words";
 import type { Scene } from "../scene";
 
 const MOST = 6;
-const LINE = 15;
-/** How far under its point the stylesheet sets a name, which keeps it off a tight cluster. */
-const DROP = 16;
-/** A generous width for a character, since measuring text would force a layout. */
-const CHARACTER = 5.9;
 /** The width of the words under each end of the line at which fits trend. */
 const CAPTION = 80;
 
@@ -26,25 +22,24 @@ export function attributeLabels(
   if (selection && focus === null) return [];
   const { effect, r2, salient } = walks.attributes;
   const strongest = bySize(effect.keys(), (k) => effect[k]).filter((k) => salient[k]);
-  const level = y(study.thresholds.r2) + 9;
-  const taken = [bounds.left, bounds.right - CAPTION].map((from) => ({ from, to: from + CAPTION, level }));
-  const labels: Annotation[] = [];
-  for (const k of focus === null ? strongest : [focus]) {
-    const text = attributeName(study, k);
-    const width = CHARACTER * text.length + 8;
-    const at = { x: x(meanValue(study, walks, k)), y: y(r2[k]) };
-    // Outwards is where the cloud is thin; a name turns inwards only to stay in the plot.
-    const after = effect[k] > 0 ? at.x + width <= bounds.right + 12 : at.x - width < bounds.left;
-    const from = after ? at.x : at.x - width;
-    const room = { from, to: from + width, level: at.y + DROP };
-    const crowded = taken.some(
-      (other) => Math.abs(other.level - room.level) < LINE && other.from < room.to && room.from < other.to,
-    );
-    if (crowded && focus === null) continue;
-    taken.push(room);
-    if (labels.push({ ...at, text, kind: after ? "mean" : "mean before" }) === MOST) break;
-  }
-  return labels;
+  const top = y(study.thresholds.r2) + 2;
+  const captions = [bounds.left, bounds.right - CAPTION].map((left) => ({
+    left,
+    top,
+    right: left + CAPTION,
+    bottom: top + 14,
+  }));
+  const means = (focus === null ? strongest.slice(0, MOST) : [focus]).map(
+    (k): Annotation => ({
+      x: x(meanValue(study, walks, k)),
+      y: y(r2[k]),
+      text: attributeName(study, k),
+      kind: "mean",
+    }),
+  );
+  return placeLabels(means, { ...bounds, top: 0, right: bounds.right + 12 }, captions).filter(
+    ({ offset }) => offset,
+  );
 }
 
 /** A ring round the fit that is under the pointer, in this plot or another. */

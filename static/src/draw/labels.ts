@@ -1,0 +1,57 @@
+// Where names go on a plot. Each takes the nearest free place round its point, and has a leader line back to it.
+
+import type { Annotation, Bounds } from "./plot";
+
+const LINE = 14;
+/** A generous width for a character, since measuring text would force a layout. */
+const CHARACTER = 6.2;
+/** How far from its point a name may start, in CSS pixels. */
+const REACHES = [9, 20, 34, 50];
+/** Across and down, in order of preference. */
+const WAYS = [
+  [1, 0],
+  [-1, 0],
+  [0.7, 0.7],
+  [-0.7, 0.7],
+  [0.7, -0.7],
+  [-0.7, -0.7],
+  [0.2, 1],
+  [-0.2, 1],
+  [0.2, -1],
+  [-0.2, -1],
+];
+/** The room that is kept clear round each named point. */
+const CLEAR = 4;
+
+export const textWidth = (text: string) => CHARACTER * text.length;
+
+const overlap = (a: Bounds, b: Bounds) =>
+  a.left < b.right && b.left < a.right && a.top < b.bottom && b.top < a.bottom;
+
+const within = (a: Bounds, b: Bounds) =>
+  a.left >= b.left && a.right <= b.right && a.top >= b.top && a.bottom <= b.bottom;
+
+/**
+ * Gives each point the `offset` of its name, earlier points first. No name leaves `bounds`, or covers another name,
+ * a named point or anything `taken`. A point whose name has no room is given none, for the caller to tell.
+ */
+export function placeLabels<T extends Annotation>(points: T[], bounds: Bounds, taken: Bounds[] = []): T[] {
+  const used = [
+    ...taken,
+    ...points.map(({ x, y }) => ({ left: x - CLEAR, top: y - CLEAR, right: x + CLEAR, bottom: y + CLEAR })),
+  ];
+  return points.map((point) => {
+    const width = textWidth(point.text ?? "");
+    for (const reach of REACHES) {
+      for (const [across, down] of WAYS) {
+        const [dx, dy] = [reach * across, reach * down];
+        const [left, top] = [point.x + dx - (dx < 0 ? width : 0), point.y + dy - LINE / 2];
+        const room = { left, top, right: left + width, bottom: top + LINE };
+        if (!within(room, bounds) || used.some((other) => overlap(room, other))) continue;
+        used.push(room);
+        return { ...point, offset: [dx, dy] };
+      }
+    }
+    return point;
+  });
+}
