@@ -7,13 +7,15 @@ the click until nothing is loading and the result has been painted, in a newly l
 
 Gestures, with 40 attributes: a move is timed from when the page gets it until the frame that answers it has been
 painted. "With wait" starts from the event's own time stamp instead, which adds the wait for the display's next
-frame, up to 17 ms.
+frame, up to 17 ms. "CPU" is the page's own thread's time for a move, which a busy machine changes least. The atlas has
+its thumbnails throughout. "Play" gives the time from one of the player's frames to the next, which is 16.7 ms at 60 a
+second.
 """
 
 import argparse
 import sys
 import tempfile
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from pathlib import Path
 from typing import Any
 from urllib.parse import urlsplit
@@ -60,6 +62,11 @@ window.timeNextClick = () => {
     look();
   }, { capture: true, once: true }));
 };
+window.timeFrames = async (count) => {
+  const times = [];
+  while (times.length <= count) times.push(await new Promise(requestAnimationFrame));
+  return times.slice(1).map((time, i) => Array(2).fill(time - times[i]));
+};
 window.timeNextMove = () => {
   window.move = new Promise((resolve) => {
     const listening = new AbortController();
@@ -88,24 +95,41 @@ def across(box: Any, shares: np.ndarray) -> np.ndarray:
     return np.array([box["x"], box["y"]]) + shares * [box["width"], box["height"]]
 
 
-def gestures(reader: Reader, moves: int) -> Iterator[tuple[str, np.ndarray]]:
+def gestures(reader: Reader, moves: int) -> Iterator[tuple[str, np.ndarray, float]]:
+    """Each gesture's name, its times [n, 2], and the milliseconds of the page's thread that one of them took."""
+    session = reader.page.context.new_cdp_session(reader.page)
+    session.send("Performance.enable", {"timeDomain": "threadTicks"})
+
+    def busy() -> float:
+        metrics = {each["name"]: each["value"] for each in session.send("Performance.getMetrics")["metrics"]}
+        return 1000 * float(metrics["TaskDuration"])
+
+    def timed(name: str, gesture: Callable[[], np.ndarray]) -> tuple[str, np.ndarray, float]:
+        before, times = busy(), gesture()
+        return name, times, (busy() - before) / len(times)
+
+    def moving(name: str, view: str, shares: np.ndarray) -> tuple[str, np.ndarray, float]:
+        path = across(reader.view(view).bounding_box(), shares)
+        return timed(name, lambda: time_moves(reader, path))
+
     # Each brush grows from a corner until it holds nearly everything, which is the costliest case.
     diagonal = np.linspace([0.2, 0.15], [0.95, 0.85], moves)
     for name in ("regression", "projection"):
-        box = reader.view(name).bounding_box()
-        reader.mouse.move(*across(box, np.array([0.12, 0.04])))
+        reader.mouse.move(*across(reader.view(name).bounding_box(), np.array([0.12, 0.04])))
         reader.mouse.down()
-        yield f"brush {name}", time_moves(reader, across(box, diagonal))
+        yield moving(f"brush {name}", name, diagonal)
         reader.mouse.up()
         reader.press("Clear selection")
-        yield f"hover {name}", time_moves(reader, across(box, diagonal))
-    rows = np.column_stack([np.full(moves, 0.1), 0.03 + 0.07 * (np.arange(moves) % 12)])
-    yield "hover attribute", time_moves(reader, across(reader.view("attributes").bounding_box(), rows))
+        yield moving(f"hover {name}", name, diagonal)
+    rows = np.column_stack([np.full(moves, 0.1), 0.03 + 0.08 * (np.arange(moves) % 11)])
+    yield moving("hover attribute", "attributes", rows)
+    reader.press("Play")
+    yield timed("play", lambda: np.array(reader.page.evaluate("timeFrames", 4 * moves)))
 
 
 def open_page(browser: Browser, page: Path, ratio: float) -> tuple[Reader, float]:
     """With the milliseconds until its first view was painted."""
-    reader = Reader(browser.new_page(viewport=WINDOW, device_scale_factor=ratio))
+    reader = Reader(browser.new_page(viewport=WINDOW, device_scale_factor=ratio, reduced_motion="reduce"))
     reader.page.add_init_script(PROBE)
     reader.page.goto(page.as_uri())
     ready = reader.page.evaluate("firstView")
@@ -198,11 +222,12 @@ def time_gestures(browser: Browser, walks: int, moves: int, ratio: float) -> Tab
             "Median ms",
             "p95 ms",
             "p95 with wait",
+            "CPU ms",
             title=f"{walks:,} walks × {ATTRIBUTES} attributes",
             caption=f"First view: {ready:.0f} ms, {loaded / 1e6:.2f} MB, of which viewer {code / 1e3:.0f} KB",
         )
-        for name, times in gestures(reader, moves):
-            figures = np.median(times[:, 0]), *np.percentile(times, 95, axis=0)
+        for name, times, busy in gestures(reader, moves):
+            figures = np.median(times[:, 0]), *np.percentile(times, 95, axis=0), busy
             table.add_row(name, *(f"{figure:.1f}" for figure in figures))
         close(reader)
     return table

@@ -4,7 +4,7 @@ import { offeredPages, readLink, writeLink } from "./pages";
 import { followPages } from "./pages/follow";
 import { loadPart, type Share } from "./pages/parts";
 import { scrollLeftAt, storeInLocation } from "./state/location";
-import { disclosure, segments } from "./ui/controls";
+import { button, disclosure, segments } from "./ui/controls";
 import { el, fill, whileLoading } from "./ui/dom";
 import { linkNotice } from "./ui/notice";
 
@@ -13,6 +13,17 @@ async function scrollOnceLoaded(host: HTMLElement, top: number): Promise<void> {
   do await new Promise(requestAnimationFrame);
   while (host.isConnected && host.matches("[aria-busy=true], :has([aria-busy=true])"));
   if (host.isConnected) scrollTo(0, top);
+}
+
+/** The keyboard's first stop, which leads past the bars to the first plot, or else to the page. */
+function skipper(host: HTMLElement): HTMLElement {
+  const skip = button("Skip to the content", () => {
+    const page = host.querySelector("main") as HTMLElement;
+    page.tabIndex = -1;
+    (page.querySelector<SVGElement>("[data-view=regression] svg") ?? page).focus();
+  });
+  skip.classList.add("skip");
+  return skip;
 }
 
 /** The frame round the pages: the title, a tab for each page, and the state in the URL. */
@@ -50,9 +61,12 @@ export function mountSite(host: HTMLElement, study: Study, signal: AbortSignal):
     }),
   );
   fill(host, bar, notice.element, main);
+  document.body.prepend(skipper(host));
 
   followPages(pages, [main, tools], context, (page, shown) => {
     tabs.show(page);
+    // On a phone the tabs scroll sideways.
+    tabs.element.querySelector("[aria-pressed=true]")?.scrollIntoView({ block: "nearest", inline: "center" });
     scrollTo(0, 0);
     if (scrollLeftAt()) scrollOnceLoaded(shown, scrollLeftAt());
   });

@@ -11,6 +11,9 @@ from browser.driving import WINDOW, Reader, launch
 from synthetic import write_planted_site, write_site
 from walkatlas.publish.site import Site
 
+USUAL = {"viewport": WINDOW, "reduced_motion": "reduce"}
+"""With less motion the player stands still until it is asked to play."""
+
 
 @pytest.fixture(scope="package")
 def chromium():
@@ -24,7 +27,7 @@ def chromium():
 @pytest.fixture(scope="package")
 def window(chromium):
     """Shared, because a new context takes longer than most tests. It keeps only whether the guide was read."""
-    return chromium.new_context(viewport=WINDOW)
+    return chromium.new_context(**USUAL)
 
 
 @pytest.fixture(scope="session")
@@ -67,7 +70,7 @@ def read(chromium, window):
 
     def open_page(page, fragment="", within=(), **options):
         address = page if isinstance(page, str) else page.as_uri()
-        reader = Reader(chromium.new_page(**{"viewport": WINDOW} | options) if options else window.new_page())
+        reader = Reader(chromium.new_page(**USUAL | options) if options else window.new_page())
         reader.page.set_default_timeout(15_000)
         visits.append((reader, (address.rpartition("/")[0] + "/", *(folder.as_uri() + "/" for folder in within))))
         reader.page.goto(address + fragment)

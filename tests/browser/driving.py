@@ -12,6 +12,8 @@ from PIL import Image
 
 WINDOW = {"width": 1440, "height": 900}
 
+PHONE = {"viewport": {"width": 390, "height": 844}, "has_touch": True, "is_mobile": True, "device_scale_factor": 3}
+
 NONSENSE = r"NaN|Infinity|undefined|\bnull\b|\[object"
 
 SETTLE = """async function settle() {
@@ -186,20 +188,41 @@ class Reader:
         """A brush in the URL: x0, y0, x1, y1."""
         return [float(side) for side in self.state[key].split(",")]
 
-    def locate(self, view, x, y):
-        """Where a point of a plot is in the window, read off its axes."""
+    def places(self, view, points):
+        """Where a plot's points [n, 2] are in the window, read off its axes. That of R² is squared."""
         ticks = [np.array(self.view(view).evaluate(TICKS, axis)).T for axis in (0, 1)]
-        return tuple(float(np.polyval(np.polyfit(*t, 1), v)) for t, v in zip(ticks, (x, y), strict=True))
+        powers = 1, 2 if view == "regression" else 1
+        axes = zip(ticks, np.asarray(points, float).T, powers, strict=True)
+        return np.column_stack([np.polyval(np.polyfit(at**p, px, 1), values**p) for (at, px), values, p in axes])
+
+    def locate(self, view, x, y):
+        return tuple(self.places(view, [[x, y]])[0].tolist())
+
+    def touch(self, *path, rest=0):
+        """Puts fingers down, waits `rest` milliseconds, moves them and lifts them. A place is [fingers, 2] or [2]."""
+        session = self.page.context.new_cdp_session(self.page)
+        for at, place in enumerate(path):
+            fingers = [{"x": x, "y": y, "id": i} for i, (x, y) in enumerate(np.reshape(place, (-1, 2)).tolist())]
+            session.send(
+                "Input.dispatchTouchEvent", {"type": "touchMove" if at else "touchStart", "touchPoints": fingers}
+            )
+            if rest and not at:
+                self.page.wait_for_timeout(rest)
+        session.send("Input.dispatchTouchEvent", {"type": "touchEnd", "touchPoints": []})
+        self.settle()
 
     def point(self, view, x, y):
+        self.view(view).scroll_into_view_if_needed()
         self.mouse.move(*self.locate(view, x, y))
         self.settle()
 
     def click(self, view, x, y):
+        self.view(view).scroll_into_view_if_needed()
         self.mouse.click(*self.locate(view, x, y))
         self.settle()
 
     def drag(self, view, start, end, release=True):
+        self.view(view).scroll_into_view_if_needed()
         first, last = self.locate(view, *start), self.locate(view, *end)
         self.mouse.move(*first)
         self.mouse.down()
@@ -216,16 +239,19 @@ class Reader:
     def around(self, view, points, reach=0):
         """The canvas within `reach` pixels of each of a plot's points [n, 2], as [n, side, side, 3]."""
         pixels, corner = self.pixels(view), self.view(view).bounding_box()
-        origin, unit = np.array(self.locate(view, 0, 0)), np.array(self.locate(view, 1, 1))
         # Ticks are drawn half a pixel on, which keeps them crisp.
-        places = (origin + (unit - origin) * points - [corner["x"], corner["y"]] - 0.5).astype(int)
+        places = (self.places(view, points) - [corner["x"], corner["y"]] - 0.5).astype(int)
         return np.array([pixels[y - reach : y + reach + 1, x - reach : x + reach + 1] for x, y in places])
+
+    def screen(self):
+        """The window [H, W, 3], once its pictures have come."""
+        self.page.evaluate("Promise.all([...document.images].map(image => image.decode()))")
+        self.settle()
+        return _decode(self.page.screenshot())
 
     def colours(self, selector):
         """The colour on screen at the middle of each element [n, 3]."""
-        self.page.evaluate("Promise.all([...document.images].map(image => image.decode()))")
-        self.settle()
-        screen = _decode(self.page.screenshot())
+        screen = self.screen()
         boxes = self.page.locator(selector).evaluate_all("all => all.map(e => e.getBoundingClientRect().toJSON())")
         return np.array([screen[int(b["y"] + b["height"] / 2), int(b["x"] + b["width"] / 2)] for b in boxes])
 

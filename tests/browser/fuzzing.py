@@ -26,6 +26,12 @@ SHARED_KEYS = [
     "order",
     "class",
     "plain",
+    "brushed",
+    "skip",
+    "dots",
+    "step",
+    "look",
+    "wipe",
 ]
 
 UNUSABLE = [

@@ -45,6 +45,19 @@ def test_figures_are_independent_and_can_be_reset(read, written):
     assert (selected(first), selected(second)) == (wanted, 0)
 
 
+def test_reset_returns_a_figures_gallery_to_its_start_and_its_frames_open_large(read, written):
+    reader = read(article_of(written))
+    reader.within = figures(reader)[0]
+    reader.show(reader.within)
+    first = reader.walks("gallery")
+    reader.press("Next walks")
+    assert reader.walks("gallery") != first
+    reader.press("Reset")
+    assert reader.walks("gallery") == first
+    reader.follow(".stage .frame")
+    assert reader.page.get_by_role("dialog", name="Large picture").is_visible()
+
+
 def test_a_figure_is_drawn_only_while_it_is_near_and_keeps_its_state(read, written):
     reader = read(article_of(written))
     first, _, last = figures(reader)

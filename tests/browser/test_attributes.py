@@ -1,3 +1,5 @@
+import re
+
 import numpy as np
 
 from browser.driving import blues, reds, written
@@ -74,6 +76,8 @@ def test_a_thousand_attributes_scroll_and_search(visit, make_site):
     assert box["y"] < row["y"] < box["y"] + box["height"]
     assert canvas["y"] <= box["y"] and box["height"] - 40 < canvas["height"] < box["height"] + 80
     assert reds(reader.pixels("attributes")).any()
+    first, last = map(int, re.match(r"(\d+)–(\d+) of 1,000 attributes", reader.text(".attributes .caption")).groups())
+    assert first <= 701 <= last < first + 20
     reader.page.get_by_label("Find an attribute").press_sequentially("e 99")
     reader.settle()
     assert reader.rows() == ["Attribute_99", *(f"Attribute_{k}" for k in range(990, 1000))]

@@ -1,3 +1,5 @@
+from itertools import combinations
+
 import numpy as np
 
 from browser.driving import blues, inside, reds
@@ -140,3 +142,44 @@ def test_raw_switch_brushes_slopes(reader, fits):
     reader.drag("regression", (-1, 0.9), (-1.5, 1.01))
     assert 0 < reader.selected == inside(reader.box("fits"), fits.slope, fits.r2).any(1).sum()
     assert not inside(reader.box("fits"), fits.effect, fits.r2).any()
+
+
+def test_a_side_of_a_brush_can_be_moved(reader):
+    reader.drag("regression", (0.3, 0.6), (0.7, 0.9))
+    reader.drag("regression", (0.7, 0.75), (1.1, 0.75))
+    assert np.allclose(reader.box("fits"), [0.3, 0.6, 1.1, 0.9], atol=0.02)
+
+
+def test_a_brush_on_one_attribute_lights_no_fit_outside_it(visit, site, fits):
+    reader = visit(site, "#held=Attribute_0&only=1&fits=1,0.5,Infinity,Infinity")
+    assert reader.text(".regression .caption") == f"{(fits.effect[:, 0] >= 1).sum()} of 60 walks"
+    assert reds(reader.pixels("regression")).any() and not blues(reader.pixels("regression")).any()
+
+
+def test_one_walk_is_too_few_to_compare_with(visit, site, fits):
+    reader = visit(site, f"#held=Attribute_0&only=1&fits={np.sort(fits.effect[:, 0])[:2].mean()},0,9,9")
+    assert reader.text('[data-view="apart"]') == "Too few to compare: 59 walks against 1."
+
+
+def test_the_keyboard_skips_to_the_plots_and_pans_a_zoomed_one(reader):
+    reader.type("Tab", "Enter", "Enter")
+    assert reader.selected > 0
+    reader.view("projection").locator("svg").focus()
+    reader.type("+", "+")
+    _, x, y = reader.box("zoom")
+    reader.type("ArrowRight", "ArrowUp")
+    assert reader.box("zoom")[1] > x and reader.box("zoom")[2] > y and "region" not in reader.state
+
+
+def test_names_never_cover_each_other_and_a_cut_list_opens(visit, make_site):
+    reader = visit(make_site(walks=20, attributes=60, directions=1, tangled=True, pictures=False))
+    boxes = [name.bounding_box() for name in reader.view("regression").locator(".mean text").all()]
+    assert len(boxes) > 2
+    for a, b in combinations(sorted(boxes, key=lambda box: box["x"]), 2):
+        # The letters are 12 px high, and a box takes in their halo of 3.
+        assert abs(a["y"] - b["y"]) >= 12 or a["x"] + a["width"] - 3 <= b["x"]
+    named, more = reader.page.locator(".mention").count(), reader.page.locator(".finding .term").first
+    hidden = int(more.inner_text().split()[0])
+    more.focus()
+    reader.type("Enter")
+    assert reader.page.locator(".mention").count() == named + hidden

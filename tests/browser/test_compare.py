@@ -41,6 +41,7 @@ def test_a_brush_on_either_side_selects_the_same_walks_on_both(reader, planted):
 
 def test_hovering_is_shared(reader, planted):
     left, right = reader.side("left"), reader.side("right")
+    left.follow("text=Pictures")
     reader.row("Attribute_0").hover()
     reader.settle()
     assert all(reds(pixels := side.pixels("projection")).any() and not blues(pixels).any() for side in (left, right))

@@ -28,7 +28,7 @@ def texts(path):
 def test_each_plot_is_saved_as_svg_and_png_on_white(read, odd):
     reader = read(odd / "index.html", color_scheme="dark")
     reader.press("Share")
-    assert reader.page.locator(".share option").all_inner_texts() == ["Regression", "Projection", "Attributes"]
+    assert reader.page.locator(".share option").all_inner_texts() == ["Regression", "Atlas", "Attributes"]
     assert "goodness of fit (R²)" in texts(reader.save("Save SVG"))
     reader.choose("Plot", "Attributes")
     assert {name.replace("_", " ") for name in NAMES} <= set(texts(reader.save("Save SVG")))

@@ -1,6 +1,9 @@
 """State in the URL, and opening a site wherever it is put."""
 
+import shutil
+
 from browser.driving import inside
+from studies import direction
 
 VIEWS = ["regression", "attributes", "projection"]
 
@@ -66,3 +69,22 @@ def test_a_garbled_fragment_keeps_what_it_can(visit, site):
         reader.go(fragment)
         assert reader.page.get_by_role("heading", level=2).inner_text() == "Direction 0"
         assert (reader.selected, len(reader.walks("stage")), len(reader.rows())) == (0, 1, 6)
+
+
+def test_each_of_several_studies_has_its_own_links_and_history(visit, study):
+    other = study.path / "scenes"
+    other.mkdir()
+    shutil.copy(study.path / "models.py", other)
+    study.write(direction("Dusk", "random"), title="Scenes")
+    (study.path / "walkatlas.toml").rename(other / "walkatlas.toml")
+    reader = visit(study.build(title="Faces", more='[site]\nstudies = ["scenes"]'), "#sort=name&step=0")
+    reader.press("Zoom in")
+    first = reader.page.url
+    reader.page.get_by_role("link", name="Scenes").click()
+    reader.page.wait_for_url("**/study-*.html")
+    reader.settle()
+    assert reader.text(".picker h2") == "Dusk" and reader.state == {} and reader.page.locator(".playback img").count()
+    reader.press("Share")
+    assert reader.page.get_by_label("Link", exact=True).input_value() == f"{reader.page.url}#direction=Dusk"
+    reader.back()
+    assert reader.page.url == first and reader.text(".picker h2") == "Chance" and reader.ignored() == []

@@ -10,12 +10,12 @@ import pytest
 
 import walkatlas
 from articles import article_of
+from browser.driving import PHONE
 from browser.firefox import start_firefox
 from studies import run
 from walkatlas.render.sprites import Layout
 
 ROOT = Path(__file__).parents[2]
-PHONE = {"viewport": {"width": 390, "height": 844}, "has_touch": True, "is_mobile": True, "device_scale_factor": 3}
 SETUPS = {"light": {}, "dark": {"color_scheme": "dark"}, "phone": PHONE, "dark phone": PHONE | {"color_scheme": "dark"}}
 
 FINDINGS = """async () => (await axe.run({ resultTypes: ["violations"], preload: false })).violations
@@ -69,12 +69,7 @@ def test_no_page_of_the_example_has_a_serious_fault(read, example, setup):
 def test_a_finger_selects_walks_and_holds_an_attribute(read, written):
     reader = read(written / "index.html", **PHONE)
     reader.view("regression").scroll_into_view_if_needed()
-    touch = reader.page.context.new_cdp_session(reader.page)
-    for kind, place in [("touchStart", (0.4, 0.5)), ("touchMove", (0.8, 0.8)), ("touchMove", (1.2, 1.01))]:
-        x, y = reader.locate("regression", *place)
-        touch.send("Input.dispatchTouchEvent", {"type": kind, "touchPoints": [{"x": x, "y": y}]})
-    touch.send("Input.dispatchTouchEvent", {"type": "touchEnd", "touchPoints": []})
-    reader.settle()
+    reader.touch(*reader.places("regression", [(0.4, 0.5), (0.8, 0.8), (1.2, 1.01)]), rest=450)
     assert reader.selected == 12
     reader.row("clouds").tap()
     assert reader.state["held"] == "clouds"
@@ -102,7 +97,7 @@ def test_a_phone_gets_small_canvases_and_few_sheets(read, make_site):
 def test_the_guide_is_pointed_out_until_it_is_read_and_works_by_keyboard(read, written):
     reader = read(written / "index.html", locale="en")
     assert reader.page.locator("[data-unread]").count() == 1
-    reader.type("Tab", "Tab", "Tab", "Tab", "Enter")
+    reader.type(*["Tab"] * 5, "Enter")
     assert reader.page.get_by_role("dialog", name="How to read the views").is_visible()
     reader.type("Escape")
     reader.page.reload()

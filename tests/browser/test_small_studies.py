@@ -41,7 +41,7 @@ def test_one_walk_is_given_no_interval_and_no_certainty(visit, make_site):
 
 def test_a_target_that_never_trends_is_said_plainly(visit, make_site):
     reader = visit(make_site(walks=1, directions=1, pictures=False, direction={"target": 3}))
-    assert reader.text(".finding").startswith("Attribute 3 trends in no walk, with")
+    assert reader.text(".finding").startswith("Attribute 3 changes steadily in no walk, with")
 
 
 def test_identical_walks_and_constant_attributes(read, tmp_path):

@@ -44,7 +44,7 @@ def test_where_a_direction_fails_as_pictures_a_link_and_a_figure(visit, site, fi
     reader.page.get_by_label("walks in the gallery").check()
     assert command(reader).codes() == gallery
     reader.press("Copy link")
-    assert reader.page.get_by_label("Text to paste").input_value() == reader.page.url
+    assert reader.page.get_by_label("Link", exact=True).input_value() == reader.page.url
 
 
 def test_the_walk_on_show_is_one_of_those_selected(reader, fits):

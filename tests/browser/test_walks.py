@@ -1,9 +1,16 @@
 """The projection's zoom and thumbnails, and the images."""
 
 import numpy as np
+import pytest
 
 from browser.driving import inside, written
 from walkatlas.render.sprites import Layout
+
+
+@pytest.fixture
+def reader(visit, site):
+    """With dots, since a thumbnail stands for one walk and covers others."""
+    return visit(site, "#dots=1")
 
 
 def assert_frames(colours, walk, steps):
@@ -112,14 +119,18 @@ def test_gallery_orders_and_pages(reader, fits):
 
 def test_some_pictures_and_wide_frames(visit, make_site):
     site = make_site(directions=1, pictures=Layout(5, (0, 3, 6), 64, 32))
-    reader = visit(site, "#walk=4")
+    reader = visit(site, "#walk=4&dots=1")
     assert_frames(reader.colours(".stage .frame"), 4, [0, 3, 6])
     box = reader.page.locator(".stage .frame").first.bounding_box()
     assert np.isclose(box["width"] / box["height"], 2, atol=0.02)
-    assert cells(reader, "step t")[:3] == ["−2σ", "0", "+2σ"]
-    assert reader.walks("gallery") == list(range(5))
+    assert cells(reader, "step")[:3] == ["−2σ", "0", "+2σ"]
+    first = reader.walks("gallery")
+    reader.press("Next walks")
+    assert first + reader.walks("gallery") == list(range(5))
     reader.click("projection", *site.projection("Direction 0")[30])
-    assert "Only the first 5 walks have pictures" in reader.view("images").inner_text()
+    assert all(
+        "Only the first 5 walks have pictures" in reader.view(view).inner_text() for view in ("images", "player")
+    )
 
 
 def test_one_walk_one_attribute_and_no_pictures(visit, make_site):

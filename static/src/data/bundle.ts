@@ -165,6 +165,17 @@ export const DETAIL = fields({
   ranges: list(list(finite, 2), "K"),
   projection: string,
   pictures: WALK_PICTURES,
+  /** The mean change of each pixel, and the least share of the image that holds `most` of it, also walk by walk. */
+  changes: optional(
+    nullable(
+      fields({
+        map: where(floats(null, null), ({ shape }) => !shape.includes(0)),
+        most: finite,
+        share: number,
+        shares: floats("N"),
+      }),
+    ),
+  ),
 });
 
 export type Estimate = Checked<typeof ESTIMATE>;

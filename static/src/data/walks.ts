@@ -9,7 +9,7 @@ export type Measure = "effect" | "slope";
 export const LINE_TOP = 65535;
 
 /** One direction's walks: the columns that the views draw, and no others. */
-export interface Walks extends Omit<Detail, "columns"> {
+export interface Walks extends Omit<Detail, "columns" | "changes"> {
   direction: Direction;
   measure: Measure;
   /** [K, N] Effects or raw slopes, as `measure` says. */
@@ -24,18 +24,37 @@ export interface Walks extends Omit<Detail, "columns"> {
   positions: Float32Array;
   /** [P, N, T] */
   distances: Float32Array | null;
+  changes: Changes | null;
+}
+
+/** Where in the image a direction acts. */
+export interface Changes {
+  /** [height, width] The mean absolute difference between a walk's ends, from 0 to 1. */
+  map: Float32Array;
+  width: number;
+  most: number;
+  /** The least share of the image that holds `most` of the map's sum. */
+  share: number;
+  /** [N] The same for each walk. */
+  shares: Float32Array;
+}
+
+async function loadChanges(changes: NonNullable<Detail["changes"]>): Promise<Changes> {
+  const [map, shares] = await Promise.all([loadWithin(changes.map, 0), loadColumn(changes.shares)]);
+  return { ...changes, map, shares, width: changes.map.shape[1] };
 }
 
 async function loadMeasures(study: Study, direction: Direction) {
   const { columns, ...detail } = await loadDetail(study, direction);
-  const [effect, r2, lines, positions, distances] = await Promise.all([
+  const [effect, r2, lines, positions, distances, changes] = await Promise.all([
     loadWithin(columns.effect),
     loadWithin(columns.r2, 0, 1),
     loadColumn<Uint16Array>(columns.lines),
     loadWithin(columns.projection),
     columns.distances ? loadWithin(columns.distances) : null,
+    detail.changes ? loadChanges(detail.changes) : null,
   ]);
-  const shared = { ...detail, direction, effect, r2, lines, positions, distances };
+  const shared = { ...detail, direction, effect, r2, lines, positions, distances, changes };
   const once = oncePerKey();
   return (measure: Measure) =>
     once(

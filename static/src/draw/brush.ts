@@ -1,20 +1,22 @@
-import { brush, type D3BrushEvent } from "d3-brush";
-import { pointer } from "d3-selection";
 import { changes } from "../memo";
 import { clamp } from "../numbers";
 import { type Box, rounded } from "../state/state";
-import type { Size } from "../ui/dom";
+import { type Drag, type Point, pointIn, watchPresses } from "../ui/drags";
 import { ARROWS } from "../ui/keys";
-import { type Bounds, boundsOf, type Plot, type Scale } from "./plot";
-
-type Corners = [[number, number], [number, number]];
+import type { Bounds, Plot, Scale } from "./plot";
 
 export const BRUSH_KEYS =
   "Enter starts a brush, arrow keys move it, Shift with arrow keys resizes it, Escape clears it.";
 
 const KEY_STEP = 12;
-/** A press that moves less than this many pixels is a click. */
-const SLOP = 3;
+/** How near a side a press takes hold of it, in CSS pixels. */
+const GRIP = 4;
+/** A finger's brush is at least this wide and high, so that a stray swipe selects nothing. */
+const LEAST_BY_TOUCH = 14;
+
+type Side = keyof Bounds;
+const SIDES: Side[] = ["left", "top", "right", "bottom"];
+const COMPASS = { top: "n", bottom: "s", left: "w", right: "e" };
 
 interface Handlers {
   /** Whether a side at the edge of the plot reaches to infinity, so that it holds on another direction's axes. */
@@ -22,21 +24,37 @@ interface Handlers {
   change(box: Box | null, dragging?: boolean): void;
   /** A click, and whether it fell outside an existing brush. The brush is left as it was. */
   click(x: number, y: number, outside: boolean): void;
+  /** The drag that a press starts in place of the brush's, if any. */
+  instead?(from: Point, press: PointerEvent): Drag | false;
+}
+
+/** A plot's scales, and the part of it that they cover. */
+export interface Axes {
+  x: Scale;
+  y: Scale;
+  bounds: Bounds;
+}
+
+const holds = ({ left, top, right, bottom }: Bounds, [x, y]: Point, margin = 0) =>
+  x >= left - margin && x <= right + margin && y >= top - margin && y <= bottom + margin;
+
+/** Moves some of a rectangle's sides. With all four, it stays whole and inside `bounds`. */
+function shifted(area: Bounds, sides: Side[], [dx, dy]: Point, bounds: Bounds): Bounds {
+  if (sides.length === SIDES.length) {
+    dx = clamp(dx, bounds.left - area.left, bounds.right - area.right);
+    dy = clamp(dy, bounds.top - area.top, bounds.bottom - area.bottom);
+  }
+  const [x0, y0, x1, y1] = SIDES.map((side, i) => area[side] + (sides.includes(side) ? [dx, dy][i % 2] : 0));
+  return { left: Math.min(x0, x1), top: Math.min(y0, y1), right: Math.max(x0, x1), bottom: Math.max(y0, y1) };
 }
 
 /** Adds a brush that works by mouse, touch and keyboard. The function it gives shows the state's box. */
-export function addBrush(plot: Plot, { open, change, click }: Handlers) {
-  const layer = plot.svg.append("g").attr("class", "brush");
-  const behaviour = brush()
-    .keyModifiers(false)
-    .filter((event) => !event.button && !event.shiftKey && !(event.touches?.length > 1));
-  const resized = changes();
+export function addBrush(plot: Plot, { open, change, click, instead }: Handlers) {
+  const outline = plot.svg.append("g").attr("class", "brush").append("rect").attr("class", "selection");
   const moved = changes();
-  let view: { x: Scale; y: Scale; bounds: Bounds; box: Box | null };
-  let press: { at: [number, number]; dragged: boolean } | null = null;
+  let view: (Axes & { box: Box | null }) | undefined;
 
-  function toBox([[left, top], [right, bottom]]: Corners): Box {
-    const { x, y, bounds } = view;
+  function toBox({ x, y, bounds }: Axes, { left, top, right, bottom }: Bounds): Box {
     const side = (scale: Scale, at: number, atEdge: boolean, sign: number) =>
       open && atEdge ? sign * Number.POSITIVE_INFINITY : rounded(scale.invert(at));
     return [
@@ -47,79 +65,97 @@ export function addBrush(plot: Plot, { open, change, click }: Handlers) {
     ];
   }
 
-  function corners(): Corners | null {
-    const { x, y, bounds, box } = view;
-    if (!box) return null;
+  /** The part of the brush that is in view. */
+  function shown(): Bounds | null {
+    if (!view?.box) return null;
+    const { x, y, bounds } = view;
     // A scale gives NaN for infinity.
-    const finite = (value: number) => clamp(value, -1e30, 1e30);
-    const corner = (across: number, up: number): [number, number] => [
-      clamp(x(finite(across)), bounds.left, bounds.right),
-      clamp(y(finite(up)), bounds.top, bounds.bottom),
-    ];
-    return [corner(box[0], box[3]), corner(box[2], box[1])];
+    const [x0, y0, x1, y1] = view.box.map((value) => clamp(value, -1e30, 1e30));
+    const [left, right] = [x0, x1].map((value) => clamp(x(value), bounds.left, bounds.right));
+    const [top, bottom] = [y1, y0].map((value) => clamp(y(value), bounds.top, bounds.bottom));
+    return { left, top, right, bottom };
   }
 
-  const sync = () => layer.call(behaviour.move, corners());
-  const where = ({ sourceEvent }: D3BrushEvent<unknown>) =>
-    pointer(sourceEvent.changedTouches?.[0] ?? sourceEvent, layer.node());
+  /** The sides that a drag from a point moves; none where it starts a new brush. */
+  function gripped(at: Point): Side[] {
+    const area = shown();
+    if (!view || !area || !holds(area, at, GRIP)) return [];
+    const { bounds } = view;
+    // After a zoom a brush may reach out of view, and moving what is left of it would cut it.
+    if (!open && SIDES.some((side) => area[side] === bounds[side])) return [];
+    const near = (sides: Side[], place: number) =>
+      sides.filter((side) => Math.abs(area[side] - place) <= GRIP).slice(-1);
+    const sides = [...near(["top", "bottom"], at[1]), ...near(["left", "right"], at[0])];
+    return sides.length ? sides : SIDES;
+  }
 
-  behaviour.on("start brush end", (event: D3BrushEvent<unknown>) => {
-    if (!event.sourceEvent) return;
-    const [px, py] = where(event);
-    if (event.type === "start") press = { at: [px, py], dragged: false };
-    if (!press) return;
-    press.dragged ||= Math.hypot(px - press.at[0], py - press.at[1]) >= SLOP;
-    if (press.dragged && event.type === "brush" && event.selection) {
-      view.box = toBox(event.selection as Corners);
-      change(view.box, true);
-    }
-    if (event.type !== "end") return;
-    const { dragged } = press;
-    press = null;
-    if (dragged) change(view.box);
-    sync();
-    const now = corners();
-    if (!dragged)
-      click(px, py, !!now && (px < now[0][0] || px > now[1][0] || py < now[0][1] || py > now[1][1]));
+  function drag(from: Point, press: PointerEvent): Drag {
+    const [x, y] = from;
+    const taken = gripped(from);
+    const start = (taken.length && shown()) || { left: x, top: y, right: x, bottom: y };
+    const least = press.pointerType === "touch" && !taken.length ? LEAST_BY_TOUCH : 0;
+    let box: Box | undefined;
+    return {
+      move(to) {
+        if (!view) return;
+        const area = shifted(
+          start,
+          taken.length ? taken : ["right", "bottom"],
+          [to[0] - x, to[1] - y],
+          view.bounds,
+        );
+        if (area.right - area.left < least || area.bottom - area.top < least) return;
+        box = toBox(view, area);
+        change(box, true);
+      },
+      end: () => box && change(box),
+    };
+  }
+
+  watchPresses(plot.host, {
+    drag: (from, press) => instead?.(from, press) || drag(from, press),
+    click(at) {
+      const area = shown();
+      click(...at, area !== null && !holds(area, at));
+    },
+  });
+  plot.host.addEventListener("pointermove", (event) => {
+    if (event.buttons) return;
+    const sides = gripped(pointIn(plot.host, event));
+    const resize = `${sides.map((side) => COMPASS[side]).join("")}-resize`;
+    plot.host.style.cursor = sides === SIDES ? "move" : sides.length ? resize : "";
   });
 
   plot.svg.attr("tabindex", 0).on("keydown.brush", (event: KeyboardEvent) => {
-    const { left, top, right, bottom } = view.bounds;
-    const now = corners();
     const arrow = ARROWS[event.key];
+    if (!view || event.defaultPrevented || event.altKey) return;
+    const { bounds } = view;
+    const area = shown();
     if (event.key === "Escape") {
-      change(null);
-    } else if (!now && (arrow || event.key === "Enter")) {
-      const [x, y] = [(left + right) / 2, (top + bottom) / 2];
-      change(
-        toBox([
-          [x, top],
-          [right, y],
-        ]),
-      );
-    } else if (now && arrow) {
-      const [[x0, y0], [x1, y1]] = now;
-      const resize = event.shiftKey;
-      const dx = clamp(KEY_STEP * arrow[0], resize ? x0 + 1 - x1 : left - x0, right - x1);
-      const dy = clamp(KEY_STEP * arrow[1], resize ? y0 + 1 - y1 : top - y0, bottom - y1);
-      view.box = toBox([resize ? [x0, y0] : [x0 + dx, y0 + dy], [x1 + dx, y1 + dy]]);
-      change(view.box);
+      view.box = null;
+    } else if (!area && (arrow || event.key === "Enter")) {
+      const [left, bottom] = [(bounds.left + bounds.right) / 2, (bounds.top + bounds.bottom) / 2];
+      view.box = toBox(view, { ...bounds, left, bottom });
+    } else if (area && arrow) {
+      const sides: Side[] = event.shiftKey ? ["right", "bottom"] : SIDES;
+      view.box = toBox(view, shifted(area, sides, [KEY_STEP * arrow[0], KEY_STEP * arrow[1]], bounds));
     } else {
       return;
     }
+    change(view.box);
     event.preventDefault();
   });
 
-  return (size: Size, x: Scale, y: Scale, box: Box | null) => {
-    view = { x, y, bounds: boundsOf(size), box };
-    // The brush starts from the margins too, since the fits that matter most lie at the plot's edge.
-    if (resized(size))
-      layer.call(
-        behaviour.extent([
-          [0, 0],
-          [size.width, size.height],
-        ]),
-      );
-    if (moved(x, y, box) && !press) sync();
+  return ({ x, y, bounds }: Axes, box: Box | null) => {
+    view = { x, y, bounds, box };
+    if (!moved(x, y, box)) return;
+    const area = shown();
+    outline.attr("display", area ? null : "none");
+    if (!area) return;
+    outline
+      .attr("x", area.left)
+      .attr("y", area.top)
+      .attr("width", area.right - area.left)
+      .attr("height", area.bottom - area.top);
   };
 }

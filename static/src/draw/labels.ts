@@ -1,12 +1,13 @@
 // Where names go on a plot. Each takes the nearest free place round its point, and has a leader line back to it.
 
+import { clamp } from "../numbers";
 import type { Annotation, Bounds } from "./plot";
 
 const LINE = 14;
 /** A generous width for a character, since measuring text would force a layout. */
 const CHARACTER = 6.2;
 /** How far from its point a name may start, in CSS pixels. */
-const REACHES = [9, 20, 34, 50];
+const REACHES = [9, 20, 34, 50, 66];
 /** Across and down, in order of preference. */
 const WAYS = [
   [1, 0],
@@ -20,7 +21,7 @@ const WAYS = [
   [0.2, -1],
   [-0.2, -1],
 ];
-/** The room that is kept clear round each named point. */
+/** The room that is kept clear round each named point, and beside each name. */
 const CLEAR = 4;
 
 export const textWidth = (text: string) => CHARACTER * text.length;
@@ -45,11 +46,13 @@ export function placeLabels<T extends Annotation>(points: T[], bounds: Bounds, t
     for (const reach of REACHES) {
       for (const [across, down] of WAYS) {
         const [dx, dy] = [reach * across, reach * down];
-        const [left, top] = [point.x + dx - (dx < 0 ? width : 0), point.y + dy - LINE / 2];
+        const [start, top] = [point.x + dx - (dx < 0 ? width : 0), point.y + dy - LINE / 2];
+        // Over or under its point, a name may slide along to stay inside.
+        const left = Math.abs(down) === 1 ? clamp(start, bounds.left, bounds.right - width) : start;
         const room = { left, top, right: left + width, bottom: top + LINE };
         if (!within(room, bounds) || used.some((other) => overlap(room, other))) continue;
-        used.push(room);
-        return { ...point, offset: [dx, dy] };
+        used.push({ ...room, left: left - CLEAR, right: room.right + CLEAR });
+        return { ...point, offset: [dx, dy], slide: left - start };
       }
     }
     return point;

@@ -51,3 +51,7 @@ export const paleInks = ({ falling, rising, paper }: Palette): Inks => [
   blend(paper, falling, 120),
   blend(paper, rising, 120),
 ];
+
+/** One of a palette's colours, for a canvas's own methods. */
+export const toCss = (colour: number, opacity = 1) =>
+  `rgb(${colour & 255} ${(colour >> 8) & 255} ${(colour >> 16) & 255} / ${opacity})`;

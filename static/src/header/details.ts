@@ -41,6 +41,7 @@ export function aboutDirection(study: Study, direction: Direction): Child[] {
     el("h2", {}, direction.name),
     el("p", {}, direction.origin),
     facts([
+      ["Method", methodName(direction.method)],
       ["Space", place(direction)],
       ["Centre of a walk", direction.centre ? CENTRES[direction.centre] : "Set by the path itself"],
       ["Trained on", training && `${spaced(training.attribute)}, from ${labeller(study, training)}`],

@@ -7,13 +7,13 @@ import { firstFew } from "../ui/text";
 import { attributeName, percent, signed, trend } from "../ui/words";
 
 /** How many side effects of each sign are named. */
-const NAMED = 4;
+const NAMED = 3;
 
 /** What a direction does, in a sentence or two. Its attributes can be pointed at and held. */
 export function finding({ study, store }: Context, direction: Direction, attributes: Effects): Child[] {
   const { subject, summary } = direction;
   const { effect, salient, side_effect } = attributes;
-  if (subject === null) return ["This direction moves none of the attributes."];
+  if (subject === null) return ["It moves none of the attributes."];
 
   const mention = (k: number) =>
     el(`button.mention.${trend(effect[k])}`, attributeHandle(store, k), attributeName(study, k));
@@ -23,10 +23,10 @@ export function finding({ study, store }: Context, direction: Direction, attribu
 
   let opening: Child[];
   if (salient[subject]) {
-    opening = ["This direction ", verb(effect[subject]), mention(subject), ` in ${share} of walks.`];
+    opening = ["It ", verb(effect[subject]), mention(subject), ` in ${share} of walks.`];
   } else if (direction.target === null && !salient.some(Boolean)) {
     opening = [
-      "No attribute trends in most walks. The largest mean effect is ",
+      "No attribute changes steadily in most walks. The largest mean effect is ",
       size,
       ", on ",
       mention(subject),
@@ -34,7 +34,7 @@ export function finding({ study, store }: Context, direction: Direction, attribu
     ];
   } else {
     const few = summary.trending.value ? `only ${share === "0%" ? "a few" : `${share} of`} walks` : "no walk";
-    opening = [mention(subject), ` trends in ${few}, with a mean effect of ${size}.`];
+    opening = [mention(subject), ` changes steadily in ${few}, with a mean effect of ${size}.`];
   }
 
   const others = bySize(effect.keys(), (k) => effect[k]).filter(

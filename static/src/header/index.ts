@@ -4,7 +4,8 @@ import type { Context } from "../state/context";
 import { toEvidence } from "../state/state";
 import { disclosure, link } from "../ui/controls";
 import { el, fill } from "../ui/dom";
-import { aboutDirection, provenance } from "./details";
+import { conclusion } from "./conclusion";
+import { aboutDirection } from "./details";
 import { figures } from "./figures";
 import { finding } from "./finding";
 import { notes } from "./notes";
@@ -14,14 +15,16 @@ import { picker } from "./picker";
 export function mountHeader(host: HTMLElement, context: Context): void {
   const { study, store, signal } = context;
   const current = () => study.directions[store.state.direction];
-  const source = el("span.provenance");
-  const sentence = el("p.finding", { "aria-live": "polite" });
+  const verdict = el("p.conclusion");
+  const sentence = el("p.finding");
+  const words = el("div.said", { "aria-live": "polite" }, verdict, sentence);
   const remarks = el("ul.notes");
   const numbers = el("div.figures");
   const details = disclosure("Details", () => aboutDirection(study, current()));
   const weakest = link("Where it does least", () => store.set(toEvidence(current().subject, "least")));
-  const title = el("div.title", {}, picker(context), source, details, weakest);
-  host.append(el("header.summary", {}, el("div.words", {}, title, sentence), numbers, remarks));
+  const title = el("div.title", {}, picker(context), details, weakest);
+  const header = el("header.summary", {}, title, words, numbers, remarks);
+  host.append(header);
 
   const turned = changes();
   store.watch(async (state) => {
@@ -29,13 +32,18 @@ export function mountHeader(host: HTMLElement, context: Context): void {
     const filtered = state.class !== null;
     if (!turned(direction, filtered)) return;
     weakest.hidden = direction.subject === null || study.walks.count < 2;
-    fill(source, provenance(direction));
     fill(numbers, ...figures(study, direction));
+    // Until the record comes, the stylesheet hides what was said of the direction before.
+    header.ariaBusy = "true";
     // The explorer under the header reports a record that will not load.
-    const detail = await loadDetail(study, direction).catch(() => null);
+    const attributes = (await loadDetail(study, direction).catch(() => null))?.attributes;
     if (direction !== current()) return;
-    const noted = detail ? notes(study, direction, detail.attributes, filtered) : [];
-    fill(sentence, ...(detail ? finding(context, direction, detail.attributes) : []));
-    fill(remarks, ...noted.map((note) => el("li", {}, note)));
+    fill(verdict, attributes && conclusion(direction, attributes));
+    fill(sentence, ...(attributes ? finding(context, direction, attributes) : []));
+    fill(
+      remarks,
+      ...(attributes ? notes(study, direction, attributes, filtered) : []).map((note) => el("li", {}, note)),
+    );
+    header.ariaBusy = "false";
   }, signal);
 }

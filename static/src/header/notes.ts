@@ -19,7 +19,7 @@ export function notes(study: Study, direction: Direction, attributes: Effects, f
     training?.chance &&
       "On held-out photos it does no better than chance, so these walks say nothing of the table.",
     direction.chance?.beaten === false &&
-      `It does not beat chance, which takes a strength of ${fixed(direction.chance.threshold)}.`,
+      `Beating chance takes a strength of ${fixed(direction.chance.threshold)}.`,
     training?.circular && "Trained on the scorer that judges it here, which flatters it.",
     direction.unit === "raw" &&
       "Its effects are per unit of its own, not per σ, so their sizes do not compare with other directions’.",

@@ -16,7 +16,7 @@ import { embedCode, figureBlock, figureCommand, fullAddress } from "./snippets";
 import { toPng } from "./svg";
 import { selectionTable, summaryTable } from "./tables";
 
-const USUAL = ["regression", "attributes", "images"];
+const USUAL = ["player", "regression", "attributes", "images"];
 
 /** Makes a button whose work ends in a word to the reader. */
 type Action = (label: string, work: () => Promise<string>) => HTMLElement;
@@ -25,6 +25,7 @@ const row = (...children: Child[]) => el("div.choices", {}, ...children);
 
 async function copy(field: HTMLTextAreaElement, text = field.value): Promise<string> {
   field.value = text;
+  field.hidden = false;
   field.select();
   try {
     await navigator.clipboard.writeText(text);
@@ -44,11 +45,8 @@ function asText({ study, store: { state } }: Context, action: Action): Child[] {
   const offered = state.page ? [] : offeredViews(study);
   const views = new Set(USUAL.filter((name) => offered.some((view) => view.name === name)));
   const ordered = () => [...views].sort((a, b) => Number(a === "images") - Number(b === "images"));
-  const snippet = el(
-    "textarea",
-    { readonly: true, rows: 4, "aria-label": "Text to paste" },
-    figureBlock(fragment, ordered()),
-  );
+  const address = el("textarea", { readonly: true, rows: 2, "aria-label": "Link" }, fullAddress(fragment));
+  const snippet = el("textarea", { readonly: true, rows: 4, hidden: true, "aria-label": "Text to paste" });
   const ticks = offered.map(({ name, title }) => {
     const tick = checkbox(title, (checked) => {
       views[checked ? "add" : "delete"](name);
@@ -58,14 +56,18 @@ function asText({ study, store: { state } }: Context, action: Action): Child[] {
     return tick.element;
   });
   return [
-    el("h3", {}, "As a link, in an article, or on another site"),
+    el("p", {}, "This link opens the page as you see it now."),
+    address,
+    row(action("Copy link", () => copy(address))),
+    address.value.startsWith("file:") &&
+      el("p.aside", {}, "It works only on this computer until the site is published."),
+    el("h3", {}, "In an article, or on another site"),
     ticks.length > 0 && row(...ticks),
-    snippet,
     row(
-      action("Copy link", () => copy(snippet, fullAddress(fragment))),
       action("Copy as figure", () => copy(snippet, figureBlock(fragment, ordered()))),
       action("Copy as iframe", () => copy(snippet, embedCode(fragment, ordered(), study.title))),
     ),
+    snippet,
   ];
 }
 
@@ -134,12 +136,16 @@ function asCommand({ study, store }: Context, action: Action): Child[] {
 
 provide<Share>((host, context) => {
   const status = el("p.aside", { role: "status" });
-  const action: Action = (label, work) =>
-    button(label, async () => {
+  const action: Action = (label, work) => {
+    const element = button(label, async () => {
       host.ariaBusy = "true";
+      // Beside the button, where the reader is looking.
+      element.parentElement?.append(status);
       setText(status, await work().catch((error) => error.message));
       host.ariaBusy = "false";
     });
+    return element;
+  };
   const sections = [asText, asFiles, asCommand].flatMap((section) => section(context, action));
   fill(host, el("h2", {}, "Share this view"), ...sections, status);
 });

@@ -24,7 +24,8 @@ export interface Exportable {
 /** Draws a view again out of sight: sharper than a screen, on white, and with its rows unscrolled. */
 async function redrawn(context: Context, view: View): Promise<Drawing> {
   const { study, store } = context;
-  const state = { ...store.state, hovered: null, pointed: null };
+  // Under file:// the pixels of thumbnails cannot be read.
+  const state = { ...store.state, hovered: null, pointed: null, dots: true };
   const loaded = await loadScene(study, state);
   const host = el("div.offstage", { inert: true });
   host.classList.toggle("light", matchMedia("(prefers-color-scheme: dark)").matches);
@@ -64,10 +65,12 @@ function nameOf(chart: Element): string {
 export function exportables(context: Context): Exportable[] {
   const main = document.querySelector("main") as HTMLElement;
   if (main.dataset.page === "explore") {
-    return VIEWS.filter((view) => main.querySelector(`[data-view="${view.name}"] canvas`)).map((view) => ({
-      title: view.title,
-      draw: () => redrawn(context, view),
-    }));
+    return VIEWS.filter((view) => main.querySelector(`[data-view="${view.name}"] canvas:not(.heat)`)).map(
+      (view) => ({
+        title: view.title,
+        draw: () => redrawn(context, view),
+      }),
+    );
   }
   const charts = [...main.querySelectorAll(CHARTS)].filter((chart) => !chart.parentElement?.closest(CHARTS));
   const names = charts.map(nameOf);

@@ -5,7 +5,7 @@ import typeface from "@fontsource-variable/source-sans-3/files/source-sans-3-lat
 import { boxes, node, paint } from "./shapes";
 
 const MARGIN = 10;
-const LEFT_OUT = ".tools, [popover], .frame, .pictured, .readout, .overlay, .handle";
+const LEFT_OUT = ".tools, [popover], .frame, .pictured, .readout, .marker";
 const STROKE = ["stroke-width", "stroke-dasharray", "stroke-linecap", "stroke-linejoin"];
 const FONT = ["font-family", "font-size", "font-weight", "font-style"];
 

@@ -8,6 +8,7 @@ import {
   type Box,
   INITIAL,
   isBlank,
+  LOOKS,
   MAX_PINS,
   MAX_ZOOM,
   ORDERS,
@@ -28,6 +29,7 @@ export interface Codec<T> {
 /** Several times the longest that a page writes. */
 const LONGEST_LINK = 100_000;
 export const LONGEST_TEXT = 200;
+const MOST_OPEN = 10;
 const MOST_CONDITIONS = 20;
 
 export const text: Codec<string> = {
@@ -39,10 +41,10 @@ export const flag: Codec<boolean> = {
   write: () => "1",
 };
 
-const count: Codec<number> = {
-  read: (value) => (/^\d{1,9}$/.test(value) ? Number(value) : undefined),
+const below = (limit: number): Codec<number> => ({
+  read: (value) => (/^\d{1,9}$/.test(value) && Number(value) < limit ? Number(value) : undefined),
   write: String,
-};
+});
 
 export function oneOf<T extends string>(options: readonly T[]): Codec<T> {
   return { read: (value) => options.find((option) => option === value), write: String };
@@ -140,9 +142,14 @@ function codecs(study: Study): Codecs {
       read: (...given) => oneOf(ORDERS).read(...given) ?? distance.read(...given),
       write: (order) => (typeof order === "number" ? distance.write(order) : order),
     },
-    skip: count,
+    skip: below(study.walks.count),
     class: named(study.walks.classes),
     plain: flag,
+    dots: flag,
+    step: below(study.walks.steps),
+    look: oneOf(LOOKS),
+    wipe: below(101),
+    open: listOf(text, MOST_OPEN),
   };
 }
 

@@ -24,6 +24,17 @@ export function sift(among: Uint32Array, test: (walk: number) => boolean): Uint3
   return kept.subarray(0, count);
 }
 
+/** Whether a set has a walk, by bisection. */
+export function includes(walks: Uint32Array, walk: number): boolean {
+  let [low, high] = [0, walks.length];
+  while (low < high) {
+    const middle = (low + high) >> 1;
+    if (walks[middle] < walk) low = middle + 1;
+    else high = middle;
+  }
+  return walks[low] === walk;
+}
+
 export function wholeWalks(study: Study, walks: Uint32Array): Selection {
   return { walks, fits: study.names.map(() => walks) };
 }

@@ -9,6 +9,7 @@ export type Zoom = readonly [scale: number, x: number, y: number];
 
 export const MAX_ZOOM = 200;
 export const MAX_PINS = 100;
+export const LOOKS = ["walk", "wipe", "change"] as const;
 export const ORDERS = ["code", "most", "least", "highest", "lowest"] as const;
 export const SORTS = ["r2", "effect", "name"] as const;
 
@@ -48,6 +49,16 @@ export interface State {
   class: number | null;
   /** Whether the projection leaves out the colours of classes. */
   plain: boolean;
+  /** Whether the projection has dots in place of thumbnails. */
+  dots: boolean;
+  /** The step at which the reader stopped the player. With none it may play, and rests at the last. */
+  step: number | null;
+  /** What the player shows: the walk's frames in turn, its two ends, or their difference. */
+  look: (typeof LOOKS)[number];
+  /** Where the two ends meet, in hundredths of the picture's width. */
+  wipe: number;
+  /** The names of the lesser views that are unfolded. */
+  open: readonly string[];
   /** What pages keep for themselves, as text under keys of the form `page.key`. See `ownState`. */
   own: Readonly<Record<string, string>>;
 }
@@ -75,6 +86,11 @@ export const INITIAL: State = {
   skip: 0,
   class: null,
   plain: false,
+  dots: false,
+  step: null,
+  look: "walk",
+  wipe: 50,
+  open: [],
   own: {},
 };
 

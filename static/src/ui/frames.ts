@@ -66,3 +66,6 @@ export function frames(
 }
 
 export const aspectOf = ({ pictures }: Pictured) => (pictures ? pictures.width / pictures.height : 1);
+
+export const whyNoPictures = ({ pictures }: Pictured) =>
+  pictures ? `Only the first ${pictures.walks} walks have pictures.` : "This study keeps no pictures.";

@@ -7,7 +7,7 @@ import { ARROWS } from "./keys";
 /** A frame inside one of these leaves a plain click to it. */
 const CONTROL = "button, a, [role=button]:not(.frame), [role=option]";
 /** Frames that are already large, or that pass with the pointer. */
-const EXEMPT = "dialog, [popover], .playback";
+const EXEMPT = "dialog, [popover], .playback, .difference";
 /** What holds the frames that belong together. */
 const ROW = "tr, .thumbnails, .strip, [data-frames], button";
 /** The side of the corner that opens a frame inside a control, in CSS pixels, as the stylesheet draws it. */
@@ -64,7 +64,11 @@ export function openLarge(frame: HTMLElement, row = rowOf(frame)): void {
       row.length > 1 && el("div.others", {}, ...others),
     ),
   );
-  setVariables(dialog, { aspect: frame.clientWidth / frame.clientHeight || 1 });
+  // A frame that is not on the page has no size but that of its picture.
+  const [width, height] = ["width", "height"].map((side) =>
+    Number(frame.style.getPropertyValue(`--${side}`)),
+  );
+  setVariables(dialog, { aspect: width / height || frame.clientWidth / frame.clientHeight || 1 });
   show(row.indexOf(frame));
   document.body.append(dialog);
   dialog.showModal();

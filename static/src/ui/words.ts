@@ -34,7 +34,8 @@ export const digitsFor = (size: number) =>
 
 export const percent = (share: number) => `${fixed(100 * share, 0)}%`;
 export const whole = new Intl.NumberFormat("en").format;
-export const counted = (count: number, noun: string) => `${whole(count)} ${noun}${count === 1 ? "" : "s"}`;
+export const counted = (count: number, noun: string, plural = `${noun}s`) =>
+  `${whole(count)} ${count === 1 ? noun : plural}`;
 export const spaced = (name: string) => name.replaceAll("_", " ");
 export const quoted = (prompts: string[]) => prompts.map((prompt) => `“${prompt}”`).join(" against ");
 

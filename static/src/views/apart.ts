@@ -1,3 +1,4 @@
+import type { Condition } from "../data/bundle";
 import type { Study } from "../data/study";
 import { rowOf } from "../data/walks";
 import { changes } from "../memo";
@@ -5,10 +6,27 @@ import { bySize } from "../numbers";
 import { INITIAL } from "../state/state";
 import { button, disclosure, table } from "../ui/controls";
 import { el, fill, setText, whileLoading } from "../ui/dom";
-import { attributeName, conditionText, signed, trend } from "../ui/words";
+import { attributeName, conditionText, counted, inWords, signed, trend, whole } from "../ui/words";
 import type { View } from "./view";
 
 const NAMED = 3;
+/** A mean of fewer walks than this says too little of their kind. */
+const FEWEST = 5;
+
+/** "high cold", in place of a threshold in a scorer's own units. */
+function inPlainWords(study: Study, when: readonly Condition[]): string {
+  const words = [...new Set(when.map(({ attribute }) => attribute))].map((k) => {
+    const sides = new Set(when.filter(({ attribute }) => attribute === k).map(({ above }) => above));
+    return `${sides.size > 1 ? "middling" : sides.has(true) ? "higher" : "lower"} ${attributeName(study, k)}`;
+  });
+  return `Starts with ${inWords(words)}`;
+}
+
+function whyNot(inside: number, outside: number): string {
+  if (!inside) return "No walk.";
+  if (!outside) return "Every walk, so there are none to compare with.";
+  return `Too few to compare: ${counted(inside, "walk")} against ${whole(outside)}.`;
+}
 
 /** How much higher some walks start than the rest, in the population's standard deviations, largest first. */
 function contrast(study: Study, starts: Float32Array) {
@@ -38,7 +56,7 @@ function contrast(study: Study, starts: Float32Array) {
 /** The starting attributes that set the selected walks apart. */
 export const apart: View = {
   name: "apart",
-  title: "What is in this brush?",
+  title: "How they start",
   mount({ study, store, body, redraw }) {
     let compare: ReturnType<typeof contrast> | null | undefined;
     let gaps: { attribute: number; gap: number }[] = [];
@@ -46,8 +64,12 @@ export const apart: View = {
     const named = Array.from({ length: NAMED }, () => el("b"));
     const rule = el("span.when");
     const all = disclosure("All", () => [
-      el("h2", {}, "What is in this brush?"),
-      el("p", {}, "The selected walks’ mean starting score less that of the rest, in the population’s s.d."),
+      el("h2", {}, "How the selected walks start"),
+      el(
+        "p",
+        {},
+        "Their mean score before the edit, less that of the other walks, in standard deviations (s.d.) of the generator’s own pictures.",
+      ),
       table(
         ["Starting attribute", "Difference (s.d.)"],
         gaps.map(({ attribute, gap }) => [
@@ -68,19 +90,31 @@ export const apart: View = {
     return ({ state, selection, shown }) => {
       if (ruled(state.when)) {
         const text = state.when.map((condition) => conditionText(study, condition)).join(", ");
-        fill(rule, text && button(`${text} ×`, () => store.set({ when: INITIAL.when }), `Clear ${text}`));
+        fill(
+          rule,
+          text &&
+            button(
+              `${inPlainWords(study, state.when)} ×`,
+              () => store.set({ when: INITIAL.when }),
+              `Clear ${text}`,
+            ),
+        );
       }
       const walks = selection?.walks ?? (state.class === null ? null : shown.walks);
       if (!reselected(selection, walks, compare)) return;
-      const some = walks && walks.length > 0 && walks.length < study.walks.count;
-      if (some && compare === undefined) whileLoading(body, load());
-      gaps = some && compare ? compare(walks) : [];
-      const hint = !walks
-        ? "Select some walks to see how they start out."
-        : walks.length
-          ? "Every walk, so there are none to compare with."
-          : "No walk.";
-      setText(lead, some ? "Starting scores against the rest, in s.d.:" : hint);
+      const [inside, outside] = [walks?.length ?? 0, study.walks.count - (walks?.length ?? 0)];
+      const enough = walks !== null && Math.min(inside, outside) >= FEWEST;
+      if (enough && compare === undefined) whileLoading(body, load());
+      gaps = enough && compare ? compare(walks) : [];
+      setText(
+        lead,
+        enough
+          ? "Against the rest, in s.d.:"
+          : walks
+            ? whyNot(inside, outside)
+            : "Select some walks to see what sets them apart.",
+      );
+      lead.classList.toggle("caution", !enough && inside * outside > 0);
       for (const [i, name] of named.entries()) {
         const each = gaps[i];
         const colour = each ? trend(each.gap) : "";

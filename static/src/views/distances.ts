@@ -67,10 +67,15 @@ function mountCurves({ study, body, redraw, signal }: Panel, p: number) {
 export const distances: View = {
   name: "distances",
   title: "Image change",
+  about: [
+    "A line for each walk: how far each of its frames is from the one at its centre. This catches damage that no attribute sees.",
+    "The dashed line is the usual distance between two unrelated images. A walk that comes near it has lost its identity.",
+  ],
+  lesser: true,
   offered: (study) => study.distances.length > 0,
   exportedHeight: () => 240,
   mount(panel) {
-    panel.caption.append("Distance of each frame from its walk’s centre, from 0 upwards.");
+    panel.caption.append("Each frame’s distance from its walk’s centre.");
     const draws = panel.study.distances.map((_, p) => mountCurves(panel, p));
     return (scene) => {
       for (const draw of draws) draw(scene);

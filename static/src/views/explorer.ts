@@ -1,20 +1,34 @@
 import { type Palette, readPalette } from "../draw/palette";
 import { changes, memo } from "../memo";
 import type { Context } from "../state/context";
+import { Playhead } from "../state/playhead";
 import type { State } from "../state/state";
 import { el, failure } from "../ui/dom";
+import { hint } from "../ui/explain";
 import { loadScene, type Scene, sceneMaker, sceneNeeds } from "./scene";
 import type { View } from "./view";
 
 /** Gives each view a panel in `grid`, and gives the function that draws them all. */
-export function mountViews(grid: HTMLElement, context: Context, views: View[], redraw: () => void) {
+export function mountViews(
+  grid: HTMLElement,
+  context: Context,
+  views: View[],
+  redraw: () => void,
+  playhead = new Playhead(context),
+) {
   const draws = views.map((view) => {
-    const tools = el("div.tools");
+    const [tools, options] = [el("div.tools"), el("div.tools")];
     const caption = el("p.caption");
     const body = el("div.body", { "data-view": view.name });
-    const head = el("header", {}, el("h3", {}, view.title), tools, caption);
+    const head = el(
+      "header",
+      {},
+      el("div.heading", {}, el("h3", {}, view.title), view.about && hint(view.title, ...view.about)),
+      tools,
+      el("div.under", {}, caption, options),
+    );
     grid.append(el(`section.panel.${view.name}`, { "aria-label": view.title }, head, body));
-    return view.mount({ ...context, body, tools, caption, redraw });
+    return view.mount({ ...context, body, tools, caption, options, redraw, playhead });
   });
   return (scene: Scene) => {
     for (const draw of draws) draw(scene);

@@ -1,10 +1,10 @@
-import { pointer } from "d3-selection";
 import type { Study } from "../data/study";
 import type { Walks } from "../data/walks";
 import type { Plot } from "../draw/plot";
 import { changes } from "../memo";
 import type { Context } from "../state/context";
 import { el, fill, setVariables } from "../ui/dom";
+import { pointIn } from "../ui/drags";
 import { aspectOf, frames } from "../ui/frames";
 import { attributeName, fixed, measured, walkName } from "../ui/words";
 
@@ -51,7 +51,7 @@ export function addPreview(
   }
 
   plot.host.addEventListener("pointermove", (event) => {
-    const hit = event.buttons ? null : find(...pointer(event, plot.host));
+    const hit = event.buttons ? null : find(...pointIn(plot.host, event));
     show(hit);
     if (hit) setVariables(card, { x: `${event.clientX}px`, y: `${event.clientY}px` });
   });

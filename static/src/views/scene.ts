@@ -22,6 +22,8 @@ export interface Scene {
   shown: Selection;
   /** Those inside both brushes that meet the conditions; null when there are none of these. */
   selection: Selection | null;
+  /** The selected walks, or all if there are none. It stands still during a drag, so that pictures do not flicker. */
+  settled: Uint32Array;
   /** The attribute under the pointer, or else the held one. */
   focus: number | null;
   /** [N] The reader's order, least first; null for that of the codes. */
@@ -84,7 +86,7 @@ export function sceneMaker(study: Study) {
     const selection = selects(state)
       ? select(brushed, among, state.fits, state.only ? state.held : null)
       : null;
-    // The walk on show waits for a drag to end, or its pictures would flicker. A selection's memory is reused.
+    // Copied, because a selection's memory is reused.
     if (!state.dragging || !candidates) candidates = copy(selection?.walks.length ? selection.walks : met);
     const attribute = orderedBy(state, walks);
     const keys = ordered(study, walks, state.order, attribute, lean(study, walks, attribute, candidates));
@@ -94,6 +96,7 @@ export function sceneMaker(study: Study) {
       palette,
       shown,
       selection,
+      settled: candidates,
       keys,
       focus: state.hovered ?? state.held,
       chosen: state.walk ?? first(walks, keys ?? typical(study, walks), candidates),

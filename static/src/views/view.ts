@@ -1,5 +1,6 @@
 import type { Study } from "../data/study";
 import type { Context } from "../state/context";
+import type { Playhead } from "../state/playhead";
 import type { Scene } from "./scene";
 
 /** The empty parts of a view's panel, which it fills. */
@@ -7,6 +8,9 @@ export interface Panel extends Context {
   body: HTMLElement;
   tools: HTMLElement;
   caption: HTMLElement;
+  /** Controls at the end of the caption's line. */
+  options: HTMLElement;
+  playhead: Playhead;
   /** Asks for a frame after a change that is not in the store, such as a scroll or a new size. */
   redraw(): void;
 }
@@ -15,6 +19,10 @@ export interface View {
   /** Its `data-view`, and its name in a figure. It gets a row of its own unless layout.css places it. */
   name: string;
   title: string;
+  /** How to read it, in paragraphs that open from its title. */
+  about?: string[];
+  /** Whether it starts folded away on the Explore page. */
+  lesser?: boolean;
   /** Whether a study has anything for it to show; by default, every study has. */
   offered?(study: Study): boolean;
   /** How tall it is drawn for a file, in CSS pixels, if not as tall as a plot usually is. */

@@ -1,3 +1,4 @@
+import type { Study } from "../../data/study";
 import type { Walks } from "../../data/walks";
 import type { Palette } from "../../draw/palette";
 import { addRuler, rulerHolder } from "../../draw/ruler";
@@ -6,20 +7,36 @@ import type { Selection } from "../../state/selection";
 import type { State } from "../../state/state";
 import { menu, SEARCH_FROM, search, setPressed } from "../../ui/controls";
 import { el, fill, setText, setVariables, sizeOf } from "../../ui/dom";
-import { measureAxis, stepAxis, whole } from "../../ui/words";
+import { term } from "../../ui/explain";
+import { attributeName, counted, measureAxis, stepAxis, whole } from "../../ui/words";
 import type { View } from "../view";
+import { addMarkers } from "./markers";
 import { columnsOf, ROW, RowPlots } from "./plots";
-import { listAttributes, makeRow, moveFocus, type Row } from "./rows";
+import { describe, listAttributes, makeRow, moveFocus, type Row } from "./rows";
 
 /** An exported plot has the first so many rows. */
 const MOST_EXPORTED = 60;
 
+/** Says how much of the list is in view, so that a part is not taken for the whole. */
+function inView(study: Study, listed: number, scrolled: number, height: number): string {
+  const [first, last] = [Math.round(scrolled / ROW), Math.min(listed, Math.round((scrolled + height) / ROW))];
+  const all = counted(study.names.length, "attribute");
+  if (last - first >= listed)
+    return listed < study.names.length ? `${whole(listed)} of ${all} match` : `All ${all}`;
+  return `${whole(first + 1)}–${whole(last)} of ${listed < study.names.length ? `${whole(listed)} that match` : all}`;
+}
+
 export const attributes: View = {
   name: "attributes",
   title: "Attributes",
+  about: [
+    "A row for each attribute that a scorer measures. On the left is its score along every walk, red where it rises and blue where it falls. The dark line is the walk in the player.",
+    "On the right is a histogram of those lines’ slopes, under their mean. The mean is coloured when most walks change the attribute steadily.",
+    "Choose a row to hold its attribute, which then stands out in the other views.",
+  ],
   exportedHeight: (study) => Math.min(MOST_EXPORTED, study.names.length) * ROW + 90,
   mount(panel) {
-    const { study, store, signal, body, tools, caption, redraw } = panel;
+    const { study, store, signal, body, tools, caption, options, redraw } = panel;
     let scrolled = 0;
     const scroll = () => {
       scrolled = scroller.scrollTop;
@@ -27,12 +44,13 @@ export const attributes: View = {
     };
     const canvas = el("canvas");
     const list = el("div.rows", { keydown: moveFocus });
-    const scroller = el("div.scroller", { scroll, tabindex: -1 }, el("div.plots", {}, canvas), list);
+    const drawn = el("div.plots", {}, canvas);
+    const scroller = el("div.scroller", { scroll, tabindex: -1 }, drawn, list);
+    const mark = addMarkers(drawn, panel);
     const rulers = rulerHolder();
     const track = el("div.plots", {}, rulers);
-    body.append(scroller, el("div.foot", {}, track, el("span.mean", {}, "mean")));
+    body.append(scroller, el("div.foot", {}, track));
     setVariables(body, { row: `${ROW}px` });
-    caption.append("Every walk’s scores, and their slopes. Point to highlight, click to hold.");
 
     const finder = search("Find an attribute", (find) => store.set({ find }), "Find");
     const sort = menu<State["sort"]>(
@@ -62,7 +80,7 @@ export const attributes: View = {
       scrolled = scroller.scrollTop = 0;
       return rows;
     });
-    const [ruled, repainted, pressed] = [changes(), changes(), changes()];
+    const [ruled, repainted, pressed, marked] = [changes(), changes(), changes(), changes()];
 
     return (scene) => {
       const { state, walks, selection, limit } = scene;
@@ -72,6 +90,11 @@ export const attributes: View = {
       sort.show(state.sort);
       finder.show(state.find);
       if (pressed(rows, state.held)) {
+        fill(
+          options,
+          state.held !== null &&
+            term(`About ${attributeName(study, state.held)}`, ...describe(study, walks, state.held)),
+        );
         for (const { element, attribute } of rows) setPressed(element, attribute === state.held);
         // An attribute held from a link or from the header may be far down the list.
         const top = ROW * rows.findIndex(({ attribute }) => attribute === state.held);
@@ -94,6 +117,16 @@ export const attributes: View = {
       // One canvas holds the rows in view and scrolls with them, however many attributes there are.
       const first = Math.floor(Math.max(0, scrolled) / ROW);
       const visible = rows.slice(first, first + Math.ceil(viewport().height / ROW) + 1);
+      const more = scrolled + viewport().height < rows.length * ROW - 1;
+      setText(caption, inView(study, rows.length, scrolled, viewport().height));
+      scroller.classList.toggle("more", more);
+      if (marked(rows, first, visible.length, width, scene.chosen))
+        mark(
+          scene,
+          visible.map(({ attribute }) => attribute),
+          first,
+          columnsOf(width).lines[1],
+        );
       if (!repainted(rows, plots, first, visible.length, selection, scene.chosen)) return;
       plots.raster.fit(canvas, visible.length);
       setVariables(canvas, { first, rows: visible.length });

@@ -8,14 +8,15 @@ import type { Selection } from "../../state/selection";
 import type { Scene } from "../scene";
 
 /** The height of a row, in CSS pixels. */
-export const ROW = 40;
-const PADDING = 4;
+export const ROW = 50;
+/** Where its plots lie, under its name. */
+export const PLOTS = { top: 18, height: 25 };
 const KEPT_ROWS = 120;
 
 /** Where a row's lines and histogram lie across its plots, in CSS pixels. */
 export function columnsOf(width: number) {
-  const gap = 18;
-  const split = Math.round(0.42 * (width - gap));
+  const gap = 26;
+  const split = Math.round(0.44 * (width - gap));
   return { lines: [0, Math.max(1, split)], bars: [split + gap, Math.max(split + gap + 1, width)] };
 }
 
@@ -36,9 +37,9 @@ export class RowPlots {
     const ratio = pixelRatio(20 * shown.walks.length);
     const area = ([left, right]: number[]): Area => ({
       left: Math.round(left * ratio),
-      top: Math.round(PADDING * ratio),
+      top: Math.round(PLOTS.top * ratio),
       width: Math.floor((right - left) * ratio),
-      height: Math.round((ROW - 2 * PADDING) * ratio),
+      height: Math.round(PLOTS.height * ratio),
     });
     const columns = columnsOf(width);
     this.raster = new Raster(width, ROW, ratio);
@@ -82,6 +83,6 @@ export class RowPlots {
     const zero = left + Math.round(width / 2);
     raster.pixels.fill(palette.paper);
     raster.rectangle(left, top + height, left + width, top + height + 1, palette.faded);
-    raster.rectangle(zero - 1, 0, zero, raster.height, palette.faded);
+    raster.rectangle(zero - 1, top, zero, top + height, palette.faded);
   }
 }

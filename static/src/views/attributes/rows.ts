@@ -29,21 +29,20 @@ export function listAttributes(study: Study, walks: Walks, sort: State["sort"], 
   return [...study.names.keys()].filter((k) => matches(study.names[k], find)).sort(compare[sort]);
 }
 
-function describe(study: Study, { attributes, ranges, direction }: Walks, k: number): string {
+/** What is known of one attribute along a direction, a line for each thing. */
+export function describe(study: Study, { attributes, ranges, direction }: Walks, k: number): string[] {
   const { effect, low, high, rising, falling, shape, expected } = attributes;
   return [
-    attributeName(study, k),
     isZeroShot(study, k) && `Zero-shot: ${quoted(study.attributes[k].prompts)}`,
     `Mean effect ${signed(effect[k])} (${interval(low[k], high[k])})`,
     direction.subject !== null &&
+      Number.isFinite(expected[k]) &&
       k !== direction.subject &&
       `Its correlation with ${attributeName(study, direction.subject)} in the population predicts ${signed(expected[k])}. See Bias.`,
     `Rises in ${percent(rising[k])} of walks, falls in ${percent(falling[k])}`,
     shape[k] !== "straight" && `Its response ${SHAPES[shape[k]]}, which a slope hides. See Curves.`,
     `Scores from ${fixed(ranges[k][0])} to ${fixed(ranges[k][1])}`,
-  ]
-    .filter(Boolean)
-    .join("\n");
+  ].filter((line) => typeof line === "string");
 }
 
 export interface Row {
@@ -62,7 +61,7 @@ export function makeRow({ study, store }: Context, walks: Walks, k: number): Row
     "button.row",
     {
       ...attributeHandle(store, k),
-      title: describe(study, walks, k),
+      title: describe(study, walks, k).join("\n"),
       "data-attribute": study.names[k],
       tabindex: -1,
     },

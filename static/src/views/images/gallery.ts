@@ -72,7 +72,7 @@ export function mountGallery(host: HTMLElement, panel: Panel, { strip, ranked, o
     const click = (event: MouseEvent) =>
       store.set(event.shiftKey ? togglePin(store.state, walk) : { ...open, walk });
     const lacking = walks.pictures && !hasPictures(walks, walk);
-    const title = `${walkName(study, walk)}. Click to show, Shift-click to pin.`;
+    const title = `${walkName(study, walk)}. Click to show, Shift-click to pin, Z to enlarge.`;
     return el(
       "button.item",
       { type: "button", click, title, "data-walk": study.ids[walk] },

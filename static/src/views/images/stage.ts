@@ -19,14 +19,15 @@ export function mountStage(host: HTMLElement, { study, store }: Context) {
   );
   const [restaged, rescored] = [changes(), changes()];
   let strips: { walk: number; frames: HTMLElement; element: HTMLElement }[] = [];
+  /** The walk whose button was pressed. That is about to be replaced, and its successor takes the keyboard. */
+  let toggled: number | null = null;
   host.append(stage);
 
   function strip(walks: Walks, walk: number, pinned: boolean, chosen: boolean) {
     const name = walkName(study, walk);
     const toggle = () => {
+      toggled = walk;
       store.set(togglePin(store.state, walk));
-      // The button is about to be replaced, which would send the keyboard back to the top of the page.
-      stage.focus({ preventScroll: true });
     };
     const pin = button(pinned ? "Unpin" : "Pin", toggle, `${pinned ? "Unpin" : "Pin"} ${name}`);
     const label = el(
@@ -44,16 +45,19 @@ export function mountStage(host: HTMLElement, { study, store }: Context) {
       const all = [...new Set([chosen, ...pins])].filter((walk) => walk !== null);
       strips = all.map((walk) => strip(walks, walk, pins.includes(walk), walk === chosen));
       fill(table, el("thead", {}, stepRow(walks)), ...strips.map(({ element }) => element));
+      const pressed = strips.find(({ walk }) => walk === toggled)?.frames.querySelector("button");
+      if (toggled !== null) (pressed ?? stage).focus({ preventScroll: true });
+      toggled = null;
       host.classList.toggle("several", strips.length > 1);
+      // Pinned walks make the page longer, and not the pictures smaller.
+      setVariables(host.closest<HTMLElement>(".views") ?? host, {
+        more: Math.min(3, Math.max(0, strips.length - 1)),
+      });
       setVariables(host, { aspect: aspectOf(walks), steps: stepsShown(walks).length, strips: strips.length });
     }
     if (!rescored(strips, focus)) return;
     const alone = strips.length === 1;
-    const most = alone
-      ? Math.max(2, (walks.pictures ? 4 : 9) - study.distances.length)
-      : strips.length === 2
-        ? 3
-        : 1;
+    const most = alone ? Math.max(2, (walks.pictures ? 4 : 9) - study.distances.length) : 2;
     for (const { walk, frames, element } of strips) {
       while (frames.nextSibling) frames.nextSibling.remove();
       element.append(

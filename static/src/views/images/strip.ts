@@ -2,13 +2,17 @@
 
 import type { Study } from "../../data/study";
 import { hasPictures, scoresOf, series, type Walks } from "../../data/walks";
-import { bySize } from "../../numbers";
+import { bySize, placeAmong } from "../../numbers";
 import { type Child, el } from "../../ui/dom";
-import { frames } from "../../ui/frames";
+import { frames, whyNoPictures } from "../../ui/frames";
 import { attributeName, digitsFor, fixed, measured, spaced, stepName, trend } from "../../ui/words";
 
 /** The steps that get a column: those with pictures, so that the pictures are as large as they can be. */
 export const stepsShown = ({ pictures, direction }: Walks) => pictures?.steps ?? [...direction.t.keys()];
+
+/** The one of those that is nearest a position between steps. */
+export const nearestStep = (walks: Walks, position: number) =>
+  stepsShown(walks)[Math.round(placeAmong(stepsShown(walks), position))];
 
 /** Whether a step is neither an end nor the middle, and so can go where there is little room. */
 const isBetween = (i: number, count: number) => ![0, count >> 1, count - 1].includes(i);
@@ -24,15 +28,12 @@ const row = (kind: string, label: Child, cells: Child[], last: Child) =>
 
 export function stepRow(walks: Walks): HTMLElement {
   const names = stepsShown(walks).map((step) => stepName(walks.direction, step));
-  return row("steps", "step t", names, `${walks.measure}, R²`);
+  return row("steps", "step", names, `${walks.measure}, R²`);
 }
 
 export function frameRow(study: Study, walks: Walks, walk: number, label: Child, action: Child): HTMLElement {
   if (hasPictures(walks, walk)) return row("frames", label, frames(study, walks, walk), action);
-  const kept = walks.pictures
-    ? `Only the first ${walks.pictures.walks} walks have pictures.`
-    : "This study keeps no pictures.";
-  const element = row("frames", label, [el("span.empty", {}, kept)], action);
+  const element = row("frames", label, [el("span.empty", {}, whyNoPictures(walks))], action);
   element.children[1].setAttribute("colspan", String(stepsShown(walks).length));
   return element;
 }
@@ -56,7 +57,7 @@ export function distanceRows(study: Study, walks: Walks, walk: number): HTMLElem
   return study.distances.map(({ name, typical }, p) => {
     const values = series(study, distances, p, walk);
     const cells = stepsShown(walks).map((step) => fixed(values[step], digitsFor(typical)));
-    return row("scores.distance", spaced(name), cells, null);
+    return row("scores.distance", el("span", {}, spaced(name)), cells, null);
   });
 }
 

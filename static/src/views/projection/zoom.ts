@@ -1,49 +1,78 @@
-import { type D3ZoomEvent, zoom } from "d3-zoom";
+import type { Axes } from "../../draw/brush";
 import type { Plot } from "../../draw/plot";
-import { changes } from "../../memo";
-import { MAX_ZOOM, type Zoom } from "../../state/state";
-import { button } from "../../ui/controls";
+import type { Store } from "../../state/store";
+import { button, setEnabled } from "../../ui/controls";
 import { el } from "../../ui/dom";
-import { type Scales, toTransform, toZoom } from "./layout";
+import { type Drag, type Point, pointIn } from "../../ui/drags";
+import { ARROWS } from "../../ui/keys";
+import { rezoom } from "./layout";
 
 const STEP = 1.6;
+const KEY_STEP = 40;
 
-/** A plain drag is the brush's. The wheel is the page's too when the page scrolls, unless Ctrl is down. */
-function isZoomGesture(event: MouseEvent): boolean {
-  if (event.type === "wheel") return event.ctrlKey || document.documentElement.scrollHeight <= innerHeight;
-  return event.shiftKey && event.type === "mousedown";
-}
+export const ZOOM_KEYS = "Plus and minus zoom. Arrow keys then pan, with Ctrl if there is a brush.";
 
-/** Adds zooming by wheel and buttons, and panning by Shift and drag. */
-export function addZoom(plot: Plot, change: (zoom: Zoom | null) => void) {
-  const behaviour = zoom<SVGSVGElement, unknown>().scaleExtent([1, MAX_ZOOM]).filter(isZoomGesture);
-  const moved = changes();
-  let scales: Scales | undefined;
-  behaviour.on("zoom", ({ transform }: D3ZoomEvent<SVGSVGElement, unknown>) => {
-    if (scales) change(toZoom(scales, transform));
+/** Whether the wheel is the page's, so that zooming by it takes Ctrl. */
+const pageScrolls = () => document.documentElement.scrollHeight > innerHeight;
+
+/** Adds zooming and panning by wheel, buttons, keys and two fingers. It must come before the plot's brush. */
+export function addZoom({ host, svg }: Plot, store: Store) {
+  let whole: Axes | undefined;
+  function change(factor: number, from?: Point, to?: Point) {
+    if (whole) store.set({ zoom: rezoom(whole, store.state.zoom, factor, from, to) });
+  }
+
+  function wheel(event: WheelEvent) {
+    if (!event.ctrlKey && pageScrolls()) return;
+    event.preventDefault();
+    // A pinch on a touchpad comes as small turns with Ctrl.
+    const rate = event.deltaMode ? 0.05 : event.ctrlKey && Math.abs(event.deltaY) < 50 ? 0.02 : 0.002;
+    change(2 ** (-rate * event.deltaY), pointIn(host, event));
+  }
+
+  let fingers: { middle: Point; gap: number } | null = null;
+  function pinch(event: TouchEvent) {
+    const before = fingers;
+    fingers = null;
+    if (event.targetTouches.length !== 2) return;
+    const [[x0, y0], [x1, y1]] = [...event.targetTouches].map((touch) => pointIn(host, touch));
+    fingers = { middle: [(x0 + x1) / 2, (y0 + y1) / 2], gap: Math.hypot(x1 - x0, y1 - y0) || 1 };
+    if (event.cancelable) event.preventDefault();
+    if (before) change(fingers.gap / before.gap, before.middle, fingers.middle);
+  }
+
+  svg.on("keydown.zoom", (event: KeyboardEvent) => {
+    const { zoom, region } = store.state;
+    const arrow = ARROWS[event.key];
+    const factor = !event.ctrlKey && !event.metaKey && { "+": STEP, "=": STEP, "-": 1 / STEP }[event.key];
+    if (factor) change(factor);
+    else if (arrow && zoom && !event.altKey && (event.ctrlKey || !region))
+      change(1, [KEY_STEP * arrow[0], KEY_STEP * arrow[1]], [0, 0]);
+    else return;
+    event.preventDefault();
   });
-  plot.svg.call(behaviour);
-  const reset = button("Fit", () => change(null), "Fit all walks");
+  host.addEventListener("wheel", wheel, { passive: false });
+  for (const type of ["touchstart", "touchmove", "touchend"] as const)
+    host.addEventListener(type, pinch, { passive: false });
+
+  const reset = button("Fit", () => store.set({ zoom: null }), "Fit all walks");
   return {
     element: el(
       "div.segments",
       {},
-      button("+", () => plot.svg.call(behaviour.scaleBy, STEP), "Zoom in"),
-      button("−", () => plot.svg.call(behaviour.scaleBy, 1 / STEP), "Zoom out"),
+      button("+", () => change(STEP), "Zoom in"),
+      button("−", () => change(1 / STEP), "Zoom out"),
       reset,
     ),
-    show(fitted: Scales, state: Zoom | null) {
-      if (!moved(fitted, state)) return;
-      scales = fitted;
-      const { left, top, right, bottom } = fitted.bounds;
-      const extent: [[number, number], [number, number]] = [
-        [left, top],
-        [right, bottom],
-      ];
-      behaviour.extent(extent).translateExtent(extent);
-      // Setting the transform directly, as d3 stores it, leaves a gesture in progress undisturbed.
-      plot.svg.property("__zoom", toTransform(fitted, state));
-      reset.disabled = !state;
+    pan: (from: Point): Drag => ({
+      move(to) {
+        change(1, from, to);
+        from = to;
+      },
+    }),
+    show(fitted: Axes) {
+      whole = fitted;
+      setEnabled(reset, store.state.zoom !== null);
     },
   };
 }

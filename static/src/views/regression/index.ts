@@ -1,7 +1,8 @@
 import type { Walks } from "../../data/walks";
 import { addBrush, BRUSH_KEYS } from "../../draw/brush";
-import { boundsOf, Plot } from "../../draw/plot";
+import { Plot } from "../../draw/plot";
 import { changes, memo } from "../../memo";
+import type { Selection } from "../../state/selection";
 import { button, checkbox } from "../../ui/controls";
 import { type Size, setText, sizeOf } from "../../ui/dom";
 import { counted, measureAxis, whole } from "../../ui/words";
@@ -13,22 +14,38 @@ import { FitPoints } from "./points";
 
 const FAR = Number.POSITIVE_INFINITY;
 
-function describe({ selection, shown }: Scene): string {
-  if (!selection) return "A point for each walk and attribute. Drag to select some.";
-  const fits = selection.fits.reduce((sum, walks) => sum + walks.length, 0);
-  return `${counted(fits, "fit")} selected, in ${whole(selection.walks.length)} of ${counted(shown.walks.length, "walk")}`;
+const TICKS = [0, 0.4, 0.6, 0.7, 0.8, 0.9, 1];
+const NONE = new Uint32Array();
+
+function describe({ selection, shown, state }: Scene): string {
+  if (!selection)
+    return state.held === null ? "A dot per walk and attribute. Drag to select." : "Drag to select.";
+  return `${whole(selection.walks.length)} of ${counted(shown.walks.length, "walk")}${state.held === null ? " selected" : ""}`;
+}
+
+/** The fits to light up. A brush that takes one attribute's fits selects their walks whole, but holds no others. */
+function litFits(selection: Selection | null, only: number | null): Selection | null {
+  if (!selection || only === null) return selection;
+  return { ...selection, fits: selection.fits.map((walks, k) => (k === only ? walks : NONE)) };
 }
 
 export const regression: View = {
   name: "regression",
   title: "Regression",
+  about: [
+    "A line is fitted to each attribute’s scores along each walk, and drawn here as a dot. Further right, the attribute rises more; further left, it falls more. Higher up, it changes more steadily.",
+    "So the dots in the two top corners are what the direction really does, and the names mark their attributes. The upright axis is stretched to give them room.",
+    "Drag a box to select the walks that have a dot in it. With a finger, rest it for a moment first, or set off sideways.",
+    "While an attribute is held, “Held attribute only” makes the box take that attribute’s dots and no others.",
+  ],
   mount(panel) {
-    const { study, store, signal, body, tools, caption, redraw } = panel;
+    const { study, store, signal, body, tools, caption, options, redraw } = panel;
     const { thresholds } = study;
     const plot = new Plot(body, `Regression plot. ${BRUSH_KEYS}`);
     const measure = sizeOf(body, redraw, signal);
     const layout = memo((walks: Walks, limit: number, size: Size) => new FitPoints(walks, limit, size));
     const [laidOut, repainted, relabelled] = [changes(), changes(), changes()];
+    const litFor = memo(litFits);
     let find: FitPoints["nearest"] | undefined;
     let latest: Scene;
 
@@ -46,12 +63,12 @@ export const regression: View = {
     const good = button(`Select R² ≥ ${thresholds.r2}`, () =>
       store.set({ fits: [-FAR, thresholds.r2, FAR, FAR] }),
     );
-    tools.append(only.element, good);
+    tools.append(good);
+    options.append(only.element);
 
-    function drawFrame({ x, y }: FitPoints, walks: Walks, size: Size) {
-      const bounds = boundsOf(size);
+    function drawFrame({ x, y, bounds }: FitPoints, walks: Walks) {
       const { left, top, right, bottom } = bounds;
-      plot.drawAxes(bounds, x, y, measureAxis(walks), "goodness of fit (R²)");
+      plot.drawAxes(bounds, x, y, measureAxis(walks), "goodness of fit (R²)", { ticks: TICKS });
       const corner = (sign: number, edge: number) =>
         `M${x(sign * thresholds.effect)},${top}V${y(thresholds.r2)}H${edge}`;
       plot.guides.selectChildren().remove();
@@ -69,8 +86,8 @@ export const regression: View = {
           .attr("y", y(thresholds.r2) + 13)
           .attr("text-anchor", anchor)
           .text(text);
-      name("↑ falling trends", left + 6, "start");
-      name("rising trends ↑", right, "end");
+      name("↑ falls steadily", left + 6, "start");
+      name("rises steadily ↑", right, "end");
     }
 
     return (scene) => {
@@ -79,17 +96,18 @@ export const regression: View = {
       const points = layout(walks, scene.limit, size);
       latest = scene;
       if (laidOut(points)) {
-        drawFrame(points, walks, size);
+        drawFrame(points, walks);
         find = points.nearest.bind(points);
       }
-      if (repainted(points, shown, selection, focus, palette)) points.draw(plot.canvas, scene);
+      const lit = litFor(selection, state.only && state.fits ? state.held : null);
+      if (repainted(points, shown, lit, focus, palette)) points.draw(plot.canvas, scene, lit);
       if (relabelled(points, focus, !selection, state.pointed)) {
-        const names = attributeLabels(study, scene, points.x, points.y, boundsOf(size));
+        const names = attributeLabels(study, scene, points.x, points.y, points.bounds);
         plot.annotate([...names, ...pointedRing(study, scene, points.x, points.y)]);
       }
       // A brush in the other measure's units has no place on this axis, unless it takes the whole of it.
       const placed = !state.brushed || (state.fits?.[0] === -FAR && state.fits[2] === FAR);
-      showBrush(size, points.x, points.y, placed ? state.fits : null);
+      showBrush(points, placed ? state.fits : null);
       only.element.hidden = state.held === null;
       only.show(state.only);
       setText(caption, describe(scene));

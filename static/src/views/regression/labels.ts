@@ -37,9 +37,12 @@ export function attributeLabels(
       kind: "mean",
     }),
   );
-  return placeLabels(means, { ...bounds, top: 0, right: bounds.right + 12 }, captions).filter(
-    ({ offset }) => offset,
-  );
+  const room = { ...bounds, top: 0, right: bounds.right + 12 };
+  if (focus !== null) return placeLabels(means, room, captions);
+  // Names keep off the steadiest fits, and on their own side of zero.
+  const steadiest = { ...room, top: y(1) - 3, bottom: y(1) + 7 };
+  const zero = { ...room, left: x(0), right: x(0) + 1 };
+  return placeLabels(means, room, [...captions, steadiest, zero]).filter(({ offset }) => offset);
 }
 
 /** A ring round the fit that is under the pointer, in this plot or another. */

@@ -1,4 +1,4 @@
-import { scaleLinear } from "d3-scale";
+import { scaleLinear, scalePow } from "d3-scale";
 import { rowOf, type Walks } from "../../data/walks";
 import { type Inks, oneInk, type Palette, paleInks, signInks } from "../../draw/palette";
 import { boundsOf } from "../../draw/plot";
@@ -16,6 +16,7 @@ const INSET = 5;
 export class FitPoints {
   readonly x;
   readonly y;
+  readonly bounds;
   private readonly raster: Raster;
   private readonly scatter: Scatter;
   /** [K, N] The pixel of each fit. */
@@ -29,10 +30,12 @@ export class FitPoints {
     limit: number,
     size: Size,
   ) {
-    const { left, top, right, bottom } = boundsOf(size);
+    this.bounds = boundsOf(size);
+    const { left, top, right, bottom } = this.bounds;
     const { values, r2 } = walks;
     this.x = scaleLinear([-limit, limit], [left + INSET, right - INSET]);
-    this.y = scaleLinear([0, 1], [bottom - INSET, top + INSET]);
+    // Squared, which doubles the room near 1, where the trends are.
+    this.y = scalePow([0, 1], [bottom - INSET, top + INSET]).exponent(2);
     this.raster = new Raster(size.width, size.height, pixelRatio(values.length));
     this.scatter = new Scatter(this.raster);
     this.selectionLayer = new Int32Array(this.raster.pixels.length);
@@ -40,10 +43,10 @@ export class FitPoints {
     const [x0, dx, y0, dy] = this.affine();
     this.cells = new Uint32Array(values.length);
     for (let i = 0; i < values.length; i++)
-      this.cells[i] = this.raster.cell(x0 + dx * values[i], y0 + dy * r2[i]);
+      this.cells[i] = this.raster.cell(x0 + dx * values[i], y0 + dy * r2[i] * r2[i]);
   }
 
-  draw(canvas: HTMLCanvasElement, { shown, selection, focus, palette }: Scene): void {
+  draw(canvas: HTMLCanvasElement, { shown, focus, palette }: Scene, selection: Selection | null): void {
     const { raster } = this;
     const inks = signInks(palette);
     if (selection) raster.pixels.set(this.selected(shown, selection, palette, focus !== null));
@@ -69,7 +72,7 @@ export class FitPoints {
       for (let i = 0; i < among.length; i++) {
         const walk = among[i];
         const across = x0 + dx * values[walk] - px;
-        const down = y0 + dy * r2[walk] - py;
+        const down = y0 + dy * r2[walk] * r2[walk] - py;
         if (across * across + down * down >= least) continue;
         least = across * across + down * down;
         best = { walks: this.walks, walk, attribute };
@@ -78,7 +81,7 @@ export class FitPoints {
     return best;
   }
 
-  /** The scales as plain numbers, for loops over every fit. */
+  /** The scales as plain numbers, for loops over every fit. The upright one is of R² squared. */
   private affine() {
     const { x, y } = this;
     return [x(0), x(1) - x(0), y(0), y(1) - y(0)];
