@@ -3,6 +3,7 @@
 python benchmarks/analyses.py [STUDY]
 """
 
+import importlib
 import sys
 import tempfile
 import time
@@ -28,12 +29,10 @@ def timed(function: Callable[..., Any]) -> Callable[..., Any]:
 
 def main(study: Path) -> None:
     start = time.perf_counter()
-    from walkatlas.pipeline import writing
-    from walkatlas.publish import bundle
 
-    writing.walk_baselines = timed(writing.walk_baselines)
-    for name in ("against_population", "shapes", "matched_change", "write_findings", "write_overview"):
-        setattr(bundle, name, timed(getattr(bundle, name)))
+    steps = importlib.import_module("walkatlas.build")
+    for name in ("walk_baselines", "analyse", "compare"):
+        setattr(steps, name, timed(getattr(steps, name)))
     with tempfile.TemporaryDirectory() as folder:
         walkatlas.build(study, Path(folder) / "site", cache=Path(folder) / "cache", quiet=True)
         total = time.perf_counter() - start

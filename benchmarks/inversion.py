@@ -27,20 +27,21 @@ import click
 import torch
 from torch import Tensor, nn
 
-from walkatlas.cache import Cache
+from walkatlas.caching.store import Cache
 from walkatlas.checkpoints import load_generator
 from walkatlas.devices import batch_size, choose_device, exact_arithmetic
 from walkatlas.generators.base import Generator
-from walkatlas.inversion.bench import Bench, within
-from walkatlas.inversion.loss import Loss
-from walkatlas.inversion.optimise import Optimise
 from walkatlas.landscapes.factors import sample_codes
 from walkatlas.landscapes.renderer import render
 from walkatlas.photos.album import Framing
-from walkatlas.pipeline.loading import make_model, make_sampler
+from walkatlas.photos.inversion.inverter import Inverter, within
+from walkatlas.photos.inversion.loss import Loss
+from walkatlas.photos.inversion.optimise import Optimise
 from walkatlas.progress import Reporter
 from walkatlas.render.chunks import Renderer
-from walkatlas.render.frames import Frames
+from walkatlas.render.codes import Sampler
+from walkatlas.render.frames import Batches
+from walkatlas.render.spaces import Model
 
 GENERATOR = Path(__file__).parents[1] / "site/generator.safetensors"
 STEPS = (50, 100, 150, 200, 300, 400)
@@ -58,10 +59,14 @@ class Synthesis(nn.Module):
 class Projected(nn.Module):
     """The generator, under the names that the projector uses. It finds no noise there to optimise."""
 
-    def __init__(self, bench: Bench) -> None:
+    def __init__(self, inverter: Inverter) -> None:
         super().__init__()
-        own = bench.generator
-        self.z_dim, self.img_channels, self.img_resolution = own.z_dim, bench.framing.channels, bench.framing.height
+        own = inverter.generator
+        self.z_dim, self.img_channels, self.img_resolution = (
+            own.z_dim,
+            inverter.framing.channels,
+            inverter.framing.height,
+        )
         self.synthesis, self.mapping = Synthesis(own), lambda z, _: own.map(z.float())
         self.mapping.num_ws = own.num_ws
 
@@ -83,11 +88,11 @@ def load_projector(checkout: Path) -> Callable[..., Tensor]:
     return importlib.import_module("projector").project
 
 
-def reference(project: Callable[..., Tensor], bench: Bench, image: Tensor) -> Tensor:
+def reference(project: Callable[..., Tensor], inverter: Inverter, image: Tensor) -> Tensor:
     """The projector's reconstruction [1, C, H, W] of an image [C, H, W]."""
-    with mock.patch("torch.jit.load", return_value=AsVgg(bench.loss)), torch.enable_grad():
-        ws = project(Projected(bench), (image + 1) * 127.5, device=bench.device)
-    return bench.synthesize(ws[-1:])
+    with mock.patch("torch.jit.load", return_value=AsVgg(inverter.loss)), torch.enable_grad():
+        ws = project(Projected(inverter), (image + 1) * 127.5, device=inverter.device)
+    return inverter.synthesize(ws[-1:])
 
 
 @click.command(help=__doc__)
@@ -103,10 +108,14 @@ def main(checkout: Path, images: int, features: str, loss_size: int, device: str
     warnings.filterwarnings("ignore", "Converting a tensor with requires_grad")
     with exact_arithmetic(), tempfile.TemporaryDirectory() as folder:
         generator, targets = load_generator(GENERATOR), render(0.9 * sample_codes(images, 7)).to(place)
-        framing, frames = Framing(*targets.shape[1:]), Frames(batch_size(place, *targets.shape[2:]))
-        renderer = Renderer(make_model(generator, 1.0, None, place), "example", frames, Cache(folder), Reporter(True))
+        framing, frames = Framing(*targets.shape[1:]), Batches(place, batch_size(place, *targets.shape[2:]))
+        renderer = Renderer(frames, Cache(folder), Reporter(True))
+        model = Model.of(generator, 1.0, None, place)
         loss = Loss(features, within(framing, loss_size)).to(place)
-        bench, project = Bench(renderer, make_sampler(generator, None, None), framing, loss), load_projector(checkout)
+        inverter, project = (
+            Inverter(model, renderer, Sampler.of(generator, None, None), framing, loss),
+            load_projector(checkout),
+        )
 
         def timed(label: str, reconstruct: Callable[[], Tensor]) -> tuple[float, float]:
             start = clock()
@@ -116,12 +125,14 @@ def main(checkout: Path, images: int, features: str, loss_size: int, device: str
             return seconds, float(errors.mean())
 
         def ours(steps: int) -> Tensor:
-            invert = Optimise(name="Ours", method="optimise", steps=steps).begin(bench)
-            return torch.cat([bench.synthesize(invert(part, [])) for part in targets.split(frames.size)])
+            invert = Optimise(name="Ours", method="optimise", steps=steps).begin(inverter)
+            return torch.cat([inverter.synthesize(invert(part, [])) for part in targets.split(frames.size)])
 
-        theirs, goal = timed("NVlabs, 1,000 steps", lambda: torch.cat([reference(project, bench, t) for t in targets]))
+        theirs, goal = timed(
+            "NVlabs, 1,000 steps", lambda: torch.cat([reference(project, inverter, t) for t in targets])
+        )
         start = clock()
-        Optimise(name="Ours", method="optimise").begin(bench)
+        Optimise(name="Ours", method="optimise").begin(inverter)
         print(f"{'Ours, once a generator':<24}{(once := clock() - start):6.1f} s")
         for steps in STEPS:
             seconds, error = timed(f"Ours, {steps} steps", lambda steps=steps: ours(steps))

@@ -19,7 +19,7 @@ from playwright.sync_api import sync_playwright
 from rich.console import Console
 from rich.table import Table
 
-from walkatlas.publish.site import Site
+from walkatlas.bundle.reader import Site
 
 sys.path.insert(0, str(Path(__file__).resolve().parents[1] / "tests"))
 from browser.creating import build, landscapes, record, sorting

@@ -18,7 +18,7 @@ import numpy as np
 from timing import WALKATLAS, cost
 
 import walkatlas
-from walkatlas.publish.tables import TABLES
+from walkatlas.bundle.tables import TABLES
 
 HERE = Path(__file__).parent
 EXAMPLE = HERE.parent / "site" / "generator.safetensors"

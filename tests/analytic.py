@@ -22,7 +22,7 @@ def count(what, frames):
     """Lets a test see how much was computed. The frames of spot checks are counted apart."""
     if log := os.environ.get("ANALYTIC_LOG"):
         callers = (frame.f_globals.get("__name__") for frame, _ in traceback.walk_stack(None))
-        if "walkatlas.study.spot_check" in callers:
+        if "walkatlas.render.spot_check" in callers:
             what = f"checked-{what}"
         with Path(log).open("a") as file:
             file.write(f"{what} {frames}\n")

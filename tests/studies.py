@@ -3,7 +3,6 @@
 import shutil
 from collections import Counter
 from pathlib import Path
-from unittest import mock
 
 import numpy as np
 import pytest
@@ -12,7 +11,6 @@ from click.testing import CliRunner
 import walkatlas
 from analytic import ATTRIBUTES, SIZE
 from walkatlas.cli import main
-from walkatlas.pipeline import writing
 
 GENERATOR = f'python = "models.py:generator"\nlatent_size = {SIZE}'
 MAPPED = f'python = "models.py:mapped"\nlatent_size = {SIZE}'
@@ -90,15 +88,12 @@ class Folder:
 
     def vectors(self, *arguments, **sections):
         """Builds, and returns each straight direction's unit vector."""
-        vectors, walk = {}, writing.walk
+        self.site = self.build(*arguments, **sections)
+        held = self.open()
+        return {each["name"]: held.vector(each["name"]) for each in self.site.index["directions"] if each["centre"]}
 
-        def noting(ready, found, *rest):
-            vectors[found.name] = found.edit.vector.squeeze()
-            return walk(ready, found, *rest)
-
-        with mock.patch.object(writing, "walk", noting):
-            self.site = self.build(*arguments, **sections)
-        return vectors
+    def open(self, **options):
+        return walkatlas.open_study(self.path, **{"cache": self.cache, "quiet": True} | options)
 
 
 def unit(vector):

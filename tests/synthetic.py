@@ -2,14 +2,17 @@
 
 import numpy as np
 
-from walkatlas.publish.arrays import Baseline, Starts, Walked
-from walkatlas.publish.bundle import Bundle
-from walkatlas.publish.contents import read_contents
-from walkatlas.publish.output import Output
-from walkatlas.publish.pages import publish
-from walkatlas.publish.records import write_column, write_record
-from walkatlas.publish.settings import Publishing
-from walkatlas.publish.versions import versions
+from walkatlas.analysis.direction import analyse
+from walkatlas.analysis.inputs import Basis, RandomWalks, Starts, Walked
+from walkatlas.analysis.overview import compare
+from walkatlas.analysis.population import Population
+from walkatlas.bundle.storage import write_column, write_record
+from walkatlas.bundle.versions import versions
+from walkatlas.bundle.writer import write_direction, write_index
+from walkatlas.config.sections import Publishing
+from walkatlas.pages.contents import read_contents
+from walkatlas.pages.html import write_pages
+from walkatlas.pages.output import Output
 from walkatlas.render.sprites import Layout
 
 METHODS = ["svm", "sefa", "random"]
@@ -56,6 +59,7 @@ def _about(index, names, steps):
         "precision": 0.95,
         "recall": 0.9,
         "f1": 0.92,
+        "accuracy": 0.93,
     }
     return {
         "name": f"Direction {index}",
@@ -157,13 +161,13 @@ def write_site(
     layout = Layout(walks, tuple(range(steps)), 32, 32) if pictures is True else pictures
     with Output(out) as output:
         made = {"config": {}, "seeds": None, "models": [], "inputs": [], "versions": versions(), "device": None}
-        about["provenance"] = write_record(output, made)
-        about |= _creating(output, pool, attributes) if pool else {}
-        codes = random.normal(size=(500, attributes))
-        bundle = Bundle(output, about, codes * sd, starts, codes=codes)
+        parts = {"provenance": write_record(output, made)} | (_creating(output, pool, attributes) if pool else {})
+        codes, written = random.normal(size=(500, attributes)), []
+        basis = Basis(Population(codes * sd, codes), starts)
+        about["attributes"] = [basis.population.entry(at, **each) for at, each in enumerate(about["attributes"])]
         luck = np.random.default_rng(1)
         chance = luck.normal(0, 0.12, (20, 1, 1, attributes)) + luck.normal(0, 0.12, (20, 12, 1, attributes))
-        baseline = Baseline("w", t, chance * t[:, None] * sd) if planted else None
+        baseline = RandomWalks("w", t, chance * t[:, None] * sd) if planted else None
         record = _pictures(output, layout, steps) if layout else None
         for index in range(directions):
             effects = random.normal(0, 0.12, (walks, attributes))
@@ -182,11 +186,14 @@ def write_site(
                 entry |= {"companions": [] if index else [1]} | ({"target": 0} if index > 2 else {})
             place = _place(index) if planted else ()
             entry, per_unit = (entry | {"unit": "raw"}, 10) if index in raw else (entry, 1)
-            walked = Walked(entry, t / per_unit, scores, positions, "UMAP", distances, record, *place)
-            walked.baseline = None if index in raw else baseline
-            bundle.add(walked)
-        index = bundle.write_index(baseline)
-        known = {"direction": [each.entry["name"] for each in bundle.kept], "attribute": names}
+            travel = {key: entry.pop(key) for key in ("stride", "outside")}
+            entry = {"companions": [], "t": (t / per_unit).tolist()} | entry
+            known = {"random": None if index in raw else baseline, "travel": travel}
+            walked = Walked(entry, scores, positions, "UMAP", distances, record, *place, **known)
+            written.append(write_direction(output, walked, analyse(walked, basis)))
+        comparison = compare([each.outline for each in written], baseline, basis)
+        index = write_index(output, about, basis, written, comparison, parts)
+        known = {"direction": [each.entry["name"] for each in written], "attribute": names}
         contents = read_contents(Publishing.model_construct(articles=[article] if article else []), {"": known})
-        publish(output, contents.write(output, {"": index}))
+        write_pages(output, contents.write(output, {"": index}))
     return out

@@ -5,7 +5,7 @@ from pathlib import Path
 import pytest
 
 from tools.config_reference import PAGE, reference
-from walkatlas.publish.export import FILES
+from walkatlas.commands.export import FILES
 
 ROOT = Path(__file__).parents[1]
 PAGES = [ROOT / "README.md", ROOT / "static/README.md", *sorted((ROOT / "docs").glob("*.md"))]

@@ -7,13 +7,14 @@ from typing import Literal, get_args, get_origin
 from pydantic import BaseModel
 from pydantic.fields import FieldInfo
 
-from walkatlas.config.sections import Config
-from walkatlas.directions import METHODS
+from walkatlas.config.fields import nested_types
+from walkatlas.config.sections import InteractiveSettings
+from walkatlas.config.study import VARIANTS, Config
 from walkatlas.directions.base import Method
+from walkatlas.directions.given import Given
 from walkatlas.directions.walks import FromWalks
-from walkatlas.inversion import INVERSIONS
-from walkatlas.inversion.base import Inversion
-from walkatlas.schema import nested_types
+from walkatlas.photos.inversion import INVERSIONS
+from walkatlas.photos.inversion.base import Inversion
 from walkatlas.scorers import KINDS
 from walkatlas.scorers.base import ScorerSettings
 
@@ -69,14 +70,18 @@ def reference() -> str:
         if schema := _section(field):
             heading = f"[[{name}]]" if get_origin(field.annotation) is list else f"[{name}]"
             part = _table(f"## `{heading}`" + (f"\n\n{field.description}" if field.description else ""), schema)
-            (last if schema.__module__.startswith("walkatlas.create") else parts).append(part)
+            (last if name in InteractiveSettings.model_fields else parts).append(part)
         if schema is ScorerSettings:
             parts += [_table(f'### `kind = "{kind}"`', variant, schema) for kind, variant in KINDS.items()]
         if schema is Inversion:
             parts += [_table(f'### `method = "{method}"`', variant, schema) for method, variant in INVERSIONS.items()]
         if schema is Method:
-            parts += [_table(f'### `method = "{method}"`', variant, schema) for method, variant in METHODS.items()]
+            parts += [
+                _table(f'### `method = "{method}"`', variant, schema)
+                for method, variant in VARIANTS["directions"][1].items()
+            ]
             parts.append(_table('### `method = "file"`, for whole walks', FromWalks, schema))
+            parts.append(_table("### A `vector` in the config", Given, schema))
     return "".join(parts + last)
 
 

@@ -1,29 +1,52 @@
 """walkatlas turns an image generator and some latent directions into a static site that shows what they do."""
 
 import importlib
+import sys
+from types import ModuleType
 from typing import TYPE_CHECKING, Any
 
-from walkatlas.build import build
 from walkatlas.errors import WalkatlasError, WalkatlasWarning
 
 if TYPE_CHECKING:
+    from walkatlas.build import build
+    from walkatlas.bundle.reader import open_site
     from walkatlas.checkpoints import load_generator
-    from walkatlas.publish.site import open_site
+    from walkatlas.study.api import open_study
     from walkatlas.supplied.building import build_from_arrays
     from walkatlas.supplied.walks import Walks
 
-__all__ = ["WalkatlasError", "WalkatlasWarning", "Walks", "build", "build_from_arrays", "load_generator", "open_site"]
+__all__ = [
+    "WalkatlasError",
+    "WalkatlasWarning",
+    "Walks",
+    "build",
+    "build_from_arrays",
+    "load_generator",
+    "open_site",
+    "open_study",
+]
 
 _HOMES = {
     "Walks": "supplied.walks",
+    "build": "build",
     "build_from_arrays": "supplied.building",
     "load_generator": "checkpoints",
-    "open_site": "publish.site",
+    "open_site": "bundle.reader",
+    "open_study": "study.api",
 }
 
 
-def __getattr__(name: str) -> Any:
-    # Imported on first use, so that `--help` and reading a site never wait for torch.
-    if name not in _HOMES:
-        raise AttributeError(f"module 'walkatlas' has no attribute {name!r}")
-    return getattr(importlib.import_module(f"walkatlas.{_HOMES[name]}"), name)
+class _Package(ModuleType):
+    def __getattr__(self, name: str) -> Any:
+        # Imported on first use, so that `--help` and reading a site never wait for torch.
+        if name not in _HOMES:
+            raise AttributeError(f"module 'walkatlas' has no attribute {name!r}")
+        return getattr(importlib.import_module(f"walkatlas.{_HOMES[name]}"), name)
+
+    def __setattr__(self, name: str, value: Any) -> None:
+        # Importing build.py would otherwise put that module in the place of the function.
+        if name not in _HOMES or not isinstance(value, ModuleType):
+            super().__setattr__(name, value)
+
+
+sys.modules[__name__].__class__ = _Package

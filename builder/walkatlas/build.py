@@ -1,15 +1,74 @@
-"""The build: config → codes → directions → rendered and scored walks → bundle → site."""
+"""The build: config → load → sample → find directions → walk → analyse → bundle → pages."""
 
-import os
 from collections.abc import Mapping
 from contextlib import ExitStack
 from functools import partial
 from pathlib import Path
 from typing import Any
 
+from walkatlas import interactive, records
+from walkatlas.analysis.direction import analyse
+from walkatlas.analysis.overview import compare
+from walkatlas.bundle.manifest import DEFAULT_FOLDER, PAGE
+from walkatlas.bundle.storage import write_record, write_sheet
+from walkatlas.bundle.writer import write_direction, write_index
+from walkatlas.config.reading import NAME
+from walkatlas.config.study import names_in, read_configs
+from walkatlas.devices import process_rank
+from walkatlas.directions.baseline import walk_baselines
+from walkatlas.directions.resolve import find_directions
 from walkatlas.errors import file_errors
+from walkatlas.files import PathLike
+from walkatlas.pages.contents import read_contents
+from walkatlas.pages.html import write_pages
+from walkatlas.pages.output import Output, check_output
+from walkatlas.pages.ownership import Owner, check_site_owner, generator_name, note_owner
+from walkatlas.pages.repository import ignore_private_inputs, is_published
+from walkatlas.pages.sizes import size_report
+from walkatlas.photos.record import write_photos
+from walkatlas.photos.steps import invert_photos, with_photos
+from walkatlas.render.sampling import sample_population, sample_starts
+from walkatlas.render.spot_check import check_extremes
+from walkatlas.render.walking import gather_walks, render_walks
+from walkatlas.study.describe import basis_of, describe_study
+from walkatlas.study.estimate import SizeEstimate, dry_run_report, estimate_size, warn_if_too_large
+from walkatlas.study.loading import Loaded, Loader, open_workspace
+from walkatlas.study.provenance import provenance
 
-PathLike = str | os.PathLike[str]
+
+def build_study(loaded: Loaded, output: Output | None) -> str | None:
+    """Returns the name of the study's index. A process with no output only helps to render."""
+    config, networks = loaded.config, loaded.context.networks
+
+    photos = invert_photos(loaded.photos)
+    context = with_photos(loaded.context, photos)
+    plan = context.plan
+    population = sample_population(networks, plan.settings.population, config.filters)
+    as_centres = any(entry.shares_centre(plan.settings) for entry in config.directions)
+    starts = sample_starts(networks, plan, config.filters, population, as_centres)
+
+    directions = find_directions(context, population, config.directions, loaded.spaces)
+    check_extremes(networks, population, starts.codes[:1], directions)
+
+    rendered = [render_walks(networks, direction, starts.codes, plan.layout) for direction in directions]
+    baselines = walk_baselines(context, config.baseline, population, starts.codes, directions)
+    if output is None:
+        return None
+
+    basis, written = basis_of(context, population, starts, config.thresholds), []
+    for each in rendered:  # One at a time, so that memory holds only one direction's scores.
+        random = baselines.like.get(each.direction.name)
+        walked = gather_walks(networks, each, population, random, partial(write_sheet, output))
+        written.append(write_direction(output, walked, analyse(walked, basis, context.cache.remember_record)))
+    comparison = compare([each.outline for each in written], baselines.default, basis)
+
+    parts: records.Parts = {
+        **interactive.write_records(output, context, config, population, starts, directions),
+        **write_photos(output, photos, config.direction_names, plan.layout),
+        "provenance": write_record(output, provenance(loaded, plan, population.codes, starts.codes)),
+    }
+    about = describe_study(config, networks, population, starts, basis)
+    return write_index(output, about, basis, written, comparison, parts)
 
 
 def build(
@@ -28,25 +87,6 @@ def build(
     functions. `batch` is the number of frames rendered at once. With `dry_run`, the study is checked and its
     frames, time and size are estimated, and no site is written.
     """
-    # Imported here, so that `import walkatlas` never waits for torch.
-    from walkatlas.cache import Cache
-    from walkatlas.config.reading import NAME
-    from walkatlas.devices import choose_device, exact_arithmetic, process_rank
-    from walkatlas.pipeline.allowance import Allowance
-    from walkatlas.pipeline.estimate import estimate, frame_cost
-    from walkatlas.pipeline.repository import ignore_private_inputs, is_published
-    from walkatlas.pipeline.studies import Loader, names_in, read_configs
-    from walkatlas.pipeline.writing import write_study
-    from walkatlas.progress import Reporter
-    from walkatlas.publish.contents import read_contents
-    from walkatlas.publish.manifest import DEFAULT_FOLDER, PAGE
-    from walkatlas.publish.output import Output, check_output
-    from walkatlas.publish.ownership import Owner, check_site_owner, generator_name, note_owner
-    from walkatlas.publish.pages import publish
-    from walkatlas.publish.sizes import size_report
-    from walkatlas.render.spaces import Space
-    from walkatlas.study.study import Study
-
     folder, configs = read_configs(dir)
     site = folder / DEFAULT_FOLDER if out is None else Path(out)
     first, source = configs[""], folder.resolve() if isinstance(dir, Mapping) else folder.resolve() / NAME
@@ -54,37 +94,33 @@ def build(
     owner = Owner(str(source), first.title, generator_name(dict(first.generator)), first.direction_names)
     # Under torchrun every process renders, and the first also writes the site.
     leads = process_rank()[0] == 0
-    if leads:
-        with file_errors():
+
+    def check(loaded: Loaded) -> SizeEstimate:
+        interactive.check(loaded.context, loaded.config, loaded.config.direction_names, list(loaded.spaces.values()))
+        if dry_run:
+            print(*([loaded.config.title] if len(configs) > 1 else []), dry_run_report(loaded), sep="\n")
+        return estimate_size(loaded, len(configs))
+
+    with file_errors(), ExitStack() as stack:
+        if leads:
             check_output(site)
             check_site_owner(site, owner)
             if is_published(folder):
                 ignore_private_inputs(folder, site)
-    reporter = Reporter(quiet or not leads)
-    with file_errors(), exact_arithmetic(), ExitStack() as stack:
         output = stack.enter_context(Output(site)) if leads and not dry_run else None
         if output:
             output.check_pages(contents.pages)
-        loader, allowance = Loader(Cache(cache), reporter, choose_device(device), batch), Allowance(len(configs))
-        if dry_run or len(configs) > 1:
-            # Every study is checked before any is rendered, with one study's models in memory at a time.
-            for key, config in configs.items():
-                with loader.open(config) as (study, spaces):
-                    if dry_run:
-                        print(f"{config.title}\n" * (len(configs) > 1), end="")
-                        print(estimate(study, config, spaces, frame_cost(study)))
-                    allowance.count(key, study, config, spaces)
+        workspace = open_workspace(cache, device, batch, quiet or not leads)
+        only = Loader(first, workspace) if len(configs) == 1 else None
+        # Every study is checked before any is rendered. Of several, one's networks are in memory at a time.
+        warn_if_too_large([(only or Loader(config, workspace)).run(check) for config in configs.values()])
         if dry_run:
             return site
-
-        def write(key: str, study: Study, spaces: list[Space]) -> str:
-            allowance.count(key, study, configs[key], spaces)
-            return write_study(output, study, configs[key], spaces)
-
-        indexes = {key: loader.run(config, partial(write, key)) for key, config in configs.items()}
+        work = partial(build_study, output=output)
+        indexes = {key: str((only or Loader(config, workspace)).run(work)) for key, config in configs.items()}
         if output:
             note_owner(site, indexes[""], owner)
-            publish(output, contents.write(output, indexes))
-            reporter.say(size_report(site, output.files))
-    reporter.say(f"Open {(site / PAGE).resolve()}")
+            write_pages(output, contents.write(output, indexes))
+            workspace.reporter.say(size_report(site, output.files))
+    workspace.reporter.say(f"Open {(site / PAGE).resolve()}")
     return site

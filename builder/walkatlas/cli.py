@@ -138,8 +138,8 @@ def inspect(file: str, **options: Any) -> None:
 @click.option("--study", help="The title of one of the site's studies. Default: the first.")
 def export(site: Path, out: Path, study: str | None) -> None:
     """Write the numbers of the built SITE as CSV files."""
-    from walkatlas.publish.export import export
-    from walkatlas.publish.site import open_site
+    from walkatlas.bundle.reader import open_site
+    from walkatlas.commands.export import export
 
     for path in export(open_site(site, study), out):
         click.echo(path)
@@ -168,7 +168,7 @@ def figure(dir: Path, link: str, out: Path, **options: Any) -> None:
 @click.argument("site", type=PATH)
 def verify(site: Path) -> None:
     """Check every file of the built SITE against its manifest."""
-    from walkatlas.publish.integrity import verify
+    from walkatlas.commands.verify import verify
 
     click.echo(verify(site))
 
@@ -177,7 +177,7 @@ def verify(site: Path) -> None:
 @click.argument("site", type=PATH)
 def upgrade(site: Path) -> None:
     """Give the built SITE the current viewer. Needs neither its study nor its models."""
-    from walkatlas.publish.upgrade import upgrade
+    from walkatlas.commands.upgrade import upgrade
 
     click.echo(f"{upgrade(site)} has the current viewer.")
 
@@ -187,7 +187,7 @@ def upgrade(site: Path) -> None:
 @click.option("--out", type=PATH, required=True, help="A .zip to deposit, or an .html that holds a small site whole.")
 def archive(site: Path, out: Path) -> None:
     """Pack the built SITE into one file."""
-    from walkatlas.publish.archive import archive
+    from walkatlas.commands.archive import archive
 
     click.echo(archive(site, out))
 
@@ -201,7 +201,7 @@ def cache() -> None:
 @cache_option
 def show(cache: Path | None) -> None:
     """Say where the cache is and what it holds."""
-    from walkatlas.cache import Cache
+    from walkatlas.caching.store import Cache
     from walkatlas.commands.cache import show
 
     click.echo(show(Cache(cache)))
@@ -220,7 +220,7 @@ def show(cache: Path | None) -> None:
 @click.option("--downloads", is_flag=True, help="Delete downloaded checkpoints too.")
 def prune(cache: Path | None, **options: Any) -> None:
     """Delete old results. Built sites do not need them, and a build remakes what it lacks."""
-    from walkatlas.cache import Cache
+    from walkatlas.caching.store import Cache
     from walkatlas.commands.cache import prune
 
     click.echo(prune(Cache(cache), **options))

@@ -1,6 +1,7 @@
 """Reading a user's text file, hashing a file, and writing a file so that readers see all of it or none."""
 
 import hashlib
+import os
 import uuid
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -8,6 +9,7 @@ from pathlib import Path
 
 from walkatlas.errors import WalkatlasError
 
+PathLike = str | os.PathLike[str]
 PARTIAL = ".partial"
 
 

@@ -10,6 +10,10 @@ from rich.table import Column
 from rich.text import Text
 
 
+def no_progress(count: int) -> None:
+    """Stands in for a progress bar."""
+
+
 class Reporter:
     def __init__(self, quiet: bool = False) -> None:
         self.console = Console(stderr=True, quiet=quiet, markup=False, highlight=False, emoji=False)

@@ -11,8 +11,9 @@ from walkatlas.analysis.comparison import paired_difference
 from walkatlas.analysis.curves import curve, shapes
 from walkatlas.analysis.explain import explain
 from walkatlas.analysis.fits import Fits
+from walkatlas.analysis.intervals import effect_interval
 from walkatlas.analysis.population import Population
-from walkatlas.analysis.summaries import Thresholds, figures, summarise
+from walkatlas.analysis.summaries import Thresholds, figures, lead_of, summarise
 
 DEFAULT, TRIAL = (200, 4000, 0.93), (20, 200, 0.90)
 """Walks, the population, and the least coverage: by default, and as in Getting started."""
@@ -65,11 +66,12 @@ def test_the_intervals_of_a_direction(world, walks, codes, least, runs):
         population, along = Population(draw(random, (codes, count))), random.normal(size=codes)
         error = population.scale_error(along)
         effects = (mean + spread * draw(random, (walks, count))) * along.std() / population.sd
-        found = summarise(fits_of(effects), None if run % 2 else 0, population, error, Thresholds())
-        for name, value in truth[found["subject"]].items():
-            hits[name].append(within(value, found["summary"][name]["low"], found["summary"][name]["high"]))
-        hits["all effects at once"].append(within(mean, found["attributes"]["low"], found["attributes"]["high"]))
-        hits["no false side effect"].append(not np.any(np.array(found["attributes"]["side_effect"])[mean == 0]))
+        subject = lead_of(effects.mean(0)) if run % 2 else 0
+        found = summarise(fits_of(effects), subject, bool(run % 2), population, error, Thresholds())
+        for name, value in truth[subject].items():
+            hits[name].append(within(value, found[name]["low"], found[name]["high"]))
+        # A side effect needs its interval to exclude 0, so false ones are no more frequent than misses here.
+        hits["all effects at once"].append(within(mean, *effect_interval(effects, error, count)))
         thirds = across_walks(effects, random.normal(size=(walks, 1)), None, error)["by_start"][:, 0]
         hits["splits"] += list(((thirds[..., 1] <= mean[:, None]) & (mean[:, None] <= thirds[..., 2])).ravel())
     assert_covered(hits, least)
@@ -109,7 +111,8 @@ def added_by(random, added, noise, walks, codes, size):
     mistakes = noise * random.normal(size=(codes, 1)) * [1, -0.5, 0]
     population = Population(np.c_[z[:, 0], 0.6 * z[:, 0] + 0.8 * z[:, 1], z[:, 2]] + mistakes, z * scales)
     effects = ([1, 0.6 + added, 0] + 0.1 * random.normal(size=(walks, 3))) / population.sd
-    return against_population(effects, 0, population, population.scale_error())
+    found = against_population(effects, 0, population, population.scale_error())
+    return dict(zip(["added", "added_low", "added_high"], found[1:], strict=True))
 
 
 @RUNS
@@ -153,7 +156,7 @@ def test_curves(walks, codes, least):
     for _ in range(300):
         slopes = [0.3, 0, -0.8] + 0.5 * skewed(random, (walks, 1, 3))
         scores = skewed(random, (walks, 1, 3)) + slopes * T[:, None] + 0.5 * random.normal(size=(walks, 7, 3))
-        found = curve(scores[..., 0], T)
+        found = curve(scores[..., 0], T, 0, "straight")
         hits["means"] += list((found["low"] <= 0.3 * T) & (found["high"] >= 0.3 * T))
         hits["straight"].append(shapes(scores, T, np.ones(3), 0.25) == ["straight"] * 3)
     assert np.mean(hits["straight"]) >= 0.95

@@ -42,7 +42,7 @@ def test_noise_has_no_shape():
 
 
 def test_the_smooth_fit_passes_through_the_means_and_keeps_a_plateau_flat():
-    found = curve(np.minimum(T, 0) + np.array([[-1], [1]]), T)
+    found = curve(np.minimum(T, 0) + np.array([[-1], [1]]), T, 0, "saturates")
     np.testing.assert_allclose(found["smooth"][::8], np.minimum(T, 0), atol=1e-12)
     assert max(found["smooth"]) == pytest.approx(0, abs=1e-12)
 
@@ -52,24 +52,23 @@ def test_side_effects_are_split_into_learned_and_added():
     effects = random.normal([0.8, 0.4, 0.4], 0.1, (200, 3))
     codes = random.normal(size=(10_000, 3))
     scores = codes @ np.linalg.cholesky([[1, 0.5, 0], [0.5, 1, 0], [0, 0, 1]]).T
-    found = against_population(effects, 0, Population(scores, codes), no_error(3))
-    np.testing.assert_allclose(found["correlation"], np.corrcoef(scores.T)[0])
-    np.testing.assert_allclose([found["expected"], found["added"]], [[0.8, 0.4, 0], [0, 0, 0.4]], atol=0.02)
-    assert found["added_low"][1] < 0 < found["added_high"][1] and found["added_low"][2] > 0.3
+    expected, added, low, high = against_population(effects, 0, Population(scores, codes), no_error(3))
+    np.testing.assert_allclose(Population(scores).correlations(0), np.corrcoef(scores.T)[0])
+    np.testing.assert_allclose([expected, added], [[0.8, 0.4, 0], [0, 0, 0.4]], atol=0.02)
+    assert low[1] < 0 < high[1] and low[2] > 0.3
 
     noisy = scores + random.normal(size=scores.shape) * [1, 0, 0]
     slopes = np.linalg.lstsq(codes, noisy / noisy.std(0))[0]
     expected = effects[:, 0].mean() * (slopes[:, 0] @ slopes) / (slopes[:, 0] @ slopes[:, 0])
     found = against_population(effects, 0, Population(noisy, codes), no_error(3))
-    np.testing.assert_allclose(found["expected"], expected, atol=0.02)
+    np.testing.assert_allclose(found[0], expected, atol=0.02)
 
 
 @pytest.mark.parametrize("codes", [None, np.random.default_rng(1).normal(size=(500, 8))], ids=["none", "unrelated"])
 def test_without_codes_that_predict_the_subject_nothing_is_said_to_be_added(codes):
     scores = np.random.default_rng(0).normal(size=(500, 2))
     found = against_population(np.ones((30, 2)), 0, Population(scores, codes), no_error(2))
-    np.testing.assert_allclose(found.pop("correlation"), np.corrcoef(scores.T)[0])
-    assert np.isnan(list(found.values())).all()
+    assert found.shape == (4, 2) and np.isnan(found).all()
 
 
 def test_splits_and_correlations_agree_with_scipy():
@@ -123,7 +122,7 @@ def test_codes_are_ranked_by_response_to_the_directions_that_count():
     effects = np.array([[1, 0.2, 1.8], [-2, -1, -3], [0.01, 0.5, -0.5]])
     found = responses(effects, np.array([True, True, False]))
     assert found["ranking"].tolist() == [1, 0, 2]
-    np.testing.assert_allclose(found["overall"], [1, 0.35, 1.65])
+    np.testing.assert_allclose(found["overall_response"], [1, 0.35, 1.65])
 
 
 def test_steps_that_begin_at_zero_are_measured_from_their_middle():

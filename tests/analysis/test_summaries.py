@@ -5,17 +5,23 @@ from scipy.linalg import hadamard
 from scipy.spatial import distance
 
 from walkatlas.analysis.agreement import agreement
-from walkatlas.analysis.fits import Fits
+from walkatlas.analysis.direction import analyse
+from walkatlas.analysis.inputs import Basis, Starts, Walked
 from walkatlas.analysis.intervals import effect_interval
 from walkatlas.analysis.population import Population
-from walkatlas.analysis.summaries import Thresholds, summarise
+from walkatlas.analysis.summaries import Thresholds
+from walkatlas.attributes import Attributes
 
 
 def summary_of(effects, target=None, r2=1.0, thresholds=None):
-    effects = np.asarray(effects, float)
-    fits = Fits(effects, effects, effects, np.broadcast_to(r2, effects.shape), effects, effects)
+    """Of walks of four steps whose lines have those effects and that R²."""
+    effects, t = np.asarray(effects, float), np.array([-3.0, -1, 1, 3])
+    scores = effects[:, None] * (t + np.array([1, -1, -1, 1]) * np.sqrt(5 * (1 / r2 - 1)))[:, None]
     population = Population(hadamard(64)[:, 1 : 1 + effects.shape[1]])  # Its scores are all ±1, so that s has no error.
-    return summarise(fits, target, population, population.scale_error(), thresholds or Thresholds())
+    walked = Walked({"t": t, "target": target, "companions": []}, scores, None, "")
+    basis = Basis(population, Starts(np.arange(len(effects)), np.zeros_like(effects)), thresholds or Thresholds())
+    outline = analyse(walked, basis).outline
+    return outline.verdict | {"attributes": outline.attributes}
 
 
 @pytest.fixture
@@ -62,7 +68,7 @@ def test_intervals_agree_with_scipy(effects):
         assert (found["low"], found["high"]) == pytest.approx((low, high), abs=0.1 * (high - low))
     corrected = stats.ttest_1samp(effects, 0).confidence_interval(1 - 0.05 / 5)
     np.testing.assert_allclose([result["attributes"]["low"], result["attributes"]["high"]], corrected)
-    assert summary_of(effects, target=0) == result
+    np.testing.assert_equal(summary_of(effects, target=0), result)
 
 
 def test_shares_have_exact_intervals_when_all_walks_agree():
@@ -96,7 +102,8 @@ def test_agreement_matches_scipy_with_ties():
     first = np.random.default_rng(0).normal(size=100)
     second = np.round(np.exp(first + np.random.default_rng(1).normal(size=100)))
     expected = {"pearson": stats.pearsonr(first, second)[0], "spearman": stats.spearmanr(first, second)[0]}
-    assert agreement(first, second) == pytest.approx(expected)
+    found = agreement(*Attributes([("A", "both", ["x"]), ("B", "both", ["x"])]).all, np.c_[first, second])
+    assert {key: found[key] for key in expected} == pytest.approx(expected)
 
 
 def test_one_walk_bounds_no_figure(effects):

@@ -9,7 +9,7 @@ from playwright.sync_api import sync_playwright
 from articles import write_article_site
 from browser.driving import WINDOW, Reader, launch
 from synthetic import write_planted_site, write_site
-from walkatlas.publish.site import Site
+from walkatlas.bundle.reader import Site
 
 USUAL = {"viewport": WINDOW, "reduced_motion": "reduce"}
 """With less motion the player stands still until it is asked to play."""

@@ -8,7 +8,7 @@ import pytest
 
 from browser.fuzzing import fuzz_record, page_with, record_at, replaced, write_twin
 from browser.test_faults import alert
-from walkatlas.publish.site import Site
+from walkatlas.bundle.reader import Site
 
 DETAIL = ("directions", 0, "detail")
 RECORDS = {

@@ -11,7 +11,7 @@ from PIL import Image
 from articles import write_article_site
 from browser.driving import inside, reds
 from studies import direction, run
-from walkatlas.publish.links import Link
+from walkatlas.pages.links import Link
 
 NAMES = ['=1+1, "x"', "<b>&50%_\\{~}", "雪"]
 

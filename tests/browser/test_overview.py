@@ -4,7 +4,7 @@ import numpy as np
 
 from browser.driving import blues, reds, written
 from synthetic import write_site
-from walkatlas.publish.site import Site
+from walkatlas.bundle.reader import Site
 
 ROW = '.effects [data-direction="Direction {}"]'
 

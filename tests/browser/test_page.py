@@ -7,7 +7,7 @@ import pytest
 
 from browser.driving import blues, reds, written
 from synthetic import write_site
-from walkatlas.publish.site import Site
+from walkatlas.bundle.reader import Site
 
 FIRST_SCREEN = ["player", "regression", "projection", "attributes", "images"]
 

@@ -8,8 +8,8 @@ import pytest
 
 from browser.driving import inside, meeting, written
 from synthetic import write_site
-from walkatlas.publish.links import Link
-from walkatlas.publish.site import Site
+from walkatlas.bundle.reader import Site
+from walkatlas.pages.links import Link
 
 
 @pytest.fixture(scope="module")

@@ -14,7 +14,7 @@ import sys
 from pathlib import Path
 
 import walkatlas
-from walkatlas.publish.integrity import verify
+from walkatlas.commands.verify import verify
 
 study, old, fault, count = Path(sys.argv[1]), Path(sys.argv[2]), sys.argv[3], int(sys.argv[4])
 work = study.parent / "work"

@@ -9,8 +9,8 @@ import pytest
 import torch
 
 from studies import GENERATOR, POPULATION, RANDOM, SCORER, direction, run
-from walkatlas.cache import Cache
-from walkatlas.render import chunks
+from walkatlas.caching.store import Cache
+from walkatlas.render import chunks, networks
 
 SVM = direction("A", "svm", attribute="First")
 PROBES = {"generator": 11, "scorer": 5}
@@ -42,7 +42,7 @@ def test_directions_centred_on_the_code_share_its_frame(study):
 
 def test_the_layout_is_kept_when_only_text_changes(study, monkeypatch):
     before = study.build().projection("Chance")
-    monkeypatch.setattr("walkatlas.pipeline.walking.project", None)
+    monkeypatch.setattr("walkatlas.render.walking.project", None)
     np.testing.assert_array_equal(study.build(title="New").projection("Chance"), before)
 
 
@@ -92,7 +92,7 @@ def test_threads_that_overlap_storing_with_rendering_change_nothing(study, tmp_p
     expected = study.build(SVM, walks='count = 200\ncentre = "code"').index
     put, storing = Cache.put, set()
     monkeypatch.setattr(Cache, "put", lambda *given: (storing.add(threading.current_thread()), put(*given)))
-    monkeypatch.setattr(chunks.Renderer, "overlap", property(lambda _: True, lambda *_: None))
+    monkeypatch.setattr(networks, "Renderer", lambda *parts: chunks.Renderer(*parts[:3], threads=4))
     assert study.rebuild(cache=tmp_path / "other").index == expected
     assert len(storing) > 1
 

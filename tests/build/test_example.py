@@ -7,9 +7,9 @@ from pathlib import Path
 import pytest
 
 from studies import run
+from walkatlas.bundle.tables import TABLES
 from walkatlas.directions import METHODS
 from walkatlas.landscapes.factors import CORRELATIONS, INDEPENDENT
-from walkatlas.publish.tables import TABLES
 
 LINKED = [{"flatness", "water", "ice"}, {"snow", "clouds"}, {"lushness", "trees"}, *({name} for name in INDEPENDENT)]
 TRUE_TO_ONE_FACTOR = ["Snow", "Clouds", "Water", "Lushness", "Daylight", "Daylight, unsupervised", "Fog"]

@@ -13,10 +13,10 @@ import torch
 from safetensors.torch import save_file
 
 from studies import GENERATOR, POPULATION, SCORER, direction
-from walkatlas import reads, values
-from walkatlas.cache import Cache
-from walkatlas.study.spot_check import SpotCheck
-from walkatlas.values import contents
+from walkatlas.caching import reads, values
+from walkatlas.caching.store import Cache
+from walkatlas.caching.values import contents
+from walkatlas.render import spot_check
 
 OWN = {"generator": GENERATOR.replace(":generator", ":own"), "scorers": SCORER.replace(":scorer", ":own")}
 FAR = direction("A", "svm", attribute="First", extent=4)
@@ -30,7 +30,7 @@ CLAMPED = {
 @pytest.fixture
 def no_spot_checks(monkeypatch):
     """So that a test shows what the keys alone notice."""
-    monkeypatch.setattr(SpotCheck, "check", lambda *_: None)
+    monkeypatch.setattr(spot_check, "_check", lambda *_: None)
 
 
 def highest(study, part):
@@ -173,7 +173,7 @@ def test_keys_are_the_same_in_every_process(tiny_siglip):
 import analytic
 from walkatlas.scorers.distance import Features
 from walkatlas.scorers.hub import load_network
-from walkatlas.values import contents
+from walkatlas.caching.values import contents
 folder = {str(tiny_siglip)!r}
 print(contents([analytic.Reader(), {{"a", "b", "c"}}, Features(folder), load_network(folder, "AutoModel")]))
 """

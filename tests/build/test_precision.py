@@ -1,7 +1,7 @@
 import numpy as np
 
 from studies import GENERATOR, SCORER
-from walkatlas.pipeline import precision as choosing
+from walkatlas.render import precision as choosing
 
 EXACT = {"generator": "float32", "scorers": "float32", "moved": None}
 ROUGH = """

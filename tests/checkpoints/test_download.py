@@ -7,10 +7,11 @@ from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 import pytest
 from huggingface_hub import constants
 
-from walkatlas.cache import Cache
-from walkatlas.checkpoints.download import fetch, is_remote
+from walkatlas.caching.store import Cache
+from walkatlas.checkpoints.download import fetch
 from walkatlas.checkpoints.files import read
 from walkatlas.checkpoints.sources import downloaded, local_file
+from walkatlas.config.fields import is_remote
 from walkatlas.errors import WalkatlasError, WalkatlasWarning
 
 MODEL = pickle.dumps(list(range(5000)))

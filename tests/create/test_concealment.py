@@ -6,9 +6,9 @@ import torch
 from scipy.spatial.distance import pdist
 
 from studies import MAPPED, RANDOM, codes
-from walkatlas.create import concealment
-from walkatlas.create.concealment import principal_coordinates, reveals_weights
 from walkatlas.generators.stylegan2 import Shape, StyleGAN2
+from walkatlas.interactive import concealment
+from walkatlas.interactive.concealment import principal_coordinates, reveals_weights
 from walkatlas.render.spaces import Model
 
 SIZE = 16

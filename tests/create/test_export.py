@@ -8,13 +8,13 @@ from torch import nn
 from generators.conftest import NETWORKS, randomised
 from studies import GENERATOR, RANDOM
 from walkatlas import load_generator
-from walkatlas.create import export as exporting
-from walkatlas.create.export import export, open_session
-from walkatlas.create.mixer import Mixer
 from walkatlas.generators.base import Carry
 from walkatlas.generators.custom import Custom
-from walkatlas.pipeline.loading import make_model
+from walkatlas.interactive import export as exporting
+from walkatlas.interactive.export import export, open_session
+from walkatlas.interactive.mixer import Mixer
 from walkatlas.render.codes import Codes, Sampler
+from walkatlas.render.spaces import Model
 
 CPU = torch.device("cpu")
 CHECKPOINTS = """biggan_G_ema.pth genforce_pggan.pth genforce_stylegan.pth genforce_stylegan2.pth rosinality.pt
@@ -64,7 +64,7 @@ def rendered(space, codes, offset):
 
 @torch.no_grad()
 def check_every_space(generator, in_w=False):
-    model, random = make_model(generator, 0.8, None, CPU), np.random.RandomState(0)
+    model, random = Model.of(generator, 0.8, None, CPU), np.random.RandomState(0)
     codes = Sampler(generator, range(generator.classes)).draw(range(4))
     if in_w:
         codes = Codes(codes.ids, random.randn(4, generator.num_ws, generator.w_dim).astype(np.float32), codes.labels)

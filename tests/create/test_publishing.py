@@ -10,7 +10,7 @@ import walkatlas
 from mixing import frame, write_study
 from studies import GENERATOR, MAPPED, RANDOM, codes, direction, population, run
 from walkatlas.checkpoints import save_generator
-from walkatlas.create import live
+from walkatlas.interactive import live
 
 POOL = "[compass]\npool = 40"
 FOUR = "".join(direction(name, "random", seed=seed) for seed, name in enumerate("ABCD"))

@@ -10,7 +10,8 @@ import torch
 from torch.testing import assert_close
 
 from rounding import assert_as_exact
-from walkatlas.generators import antialias, convolution, simd, stylegan2, stylegan3, winograd
+from walkatlas.generators import convolution, stylegan2, stylegan3
+from walkatlas.generators.cpu_kernels import antialias, simd, winograd
 from walkatlas.generators.layers import Around
 
 BLUR = torch.outer(stylegan2.TAPS, stylegan2.TAPS)

@@ -6,12 +6,10 @@ from PIL import Image
 
 from analytic import OFFSET, SCALES, SIZE
 from studies import MAPPED, direction
-from walkatlas.cache import Cache
 from walkatlas.config.reading import load_config
-from walkatlas.config.sections import Config
-from walkatlas.pipeline.loading import load_study
-from walkatlas.progress import Reporter
-from walkatlas.usercode import UserCode
+from walkatlas.config.study import Config
+from walkatlas.photos.steps import invert_photos
+from walkatlas.study.loading import Loader, open_workspace
 
 COUNT = 200
 FEATURES = 'features = "pixels"'
@@ -75,11 +73,16 @@ def photos_record(site):
 def loaded(study, batch=None):
     """The photos of the study as last written, checked but not yet inverted."""
     study.log.write_text("")
-    with UserCode() as code:
-        config = load_config(study.path, Config)
-        return load_study(config, code, Cache(study.cache), Reporter(True), torch.device("cpu"), batch).photos
+    return Loader(load_config(study.path, Config), open_workspace(study.cache, "cpu", batch, True)).run(
+        lambda each: each.photos
+    )
+
+
+def inverted(study, batch=None):
+    with torch.no_grad():
+        return invert_photos(loaded(study, batch))
 
 
 def by_name(photos, values):
     """Rows for the kept photos, put in the order of their file names."""
-    return values[np.argsort([photo.path.name for photo in photos.kept])]
+    return values[np.argsort([photo.path.name for photo in photos.curated.kept])]

@@ -7,10 +7,10 @@ import numpy as np
 import pytest
 from PIL import Image, ImageCms
 
-from inversion.albums import loaded, sections, write_photos
+from inversion.albums import inverted, sections, write_photos
 from walkatlas import WalkatlasError
-from walkatlas.inversion import sharing
 from walkatlas.photos.album import Album, Framing
+from walkatlas.photos.inversion import batches as batching
 
 RAMP = np.tile(np.linspace(0.2, 0.8, 16), (16, 1))
 GREY = np.rint(255 * RAMP).astype(np.uint8)
@@ -158,7 +158,7 @@ def test_codes_cached_under_another_reading_are_not_reused(study, monkeypatch):
     write_photos(study, 4)
     study.write(**sections(""))
     with monkeypatch.context() as earlier:
-        earlier.setattr(sharing, "READING", sharing.READING - 1)
+        earlier.setattr(batching, "READING", batching.READING - 1)
         earlier.setattr(Framing, "pixels", lambda self, _: np.zeros((self.height, self.width, 3), np.uint8))
-        assert np.ptp(loaded(study).inverted[0].codes.latents, axis=0).max() < 1e-3
-    assert np.ptp(loaded(study).inverted[0].codes.latents, axis=0).max() > 0.5
+        assert np.ptp(inverted(study).inverted[0].codes.latents, axis=0).max() < 1e-3
+    assert np.ptp(inverted(study).inverted[0].codes.latents, axis=0).max() > 0.5

@@ -5,7 +5,7 @@ import shutil
 import pytest
 
 import walkatlas
-from inversion.albums import inversion, loaded, photos_record, sections
+from inversion.albums import inversion, inverted, photos_record, sections
 from studies import run
 from walkatlas.landscapes.photos import AREAS, FENCED, INDICES, PER_AREA
 
@@ -48,7 +48,7 @@ def test_real_models_filter_and_invert_its_pictures(folder, study, model):
         shutil.copy(folder / f"photos/scene-{number:03}.jpg", study.path / "photos")
     keys = f'features = "{model}"\nloss_size = 64\nkeep = "photos/*00[01].jpg"\ndrop = "photos/*48[01].jpg"'
     generator = f"checkpoint = '{folder / 'generator.safetensors'}'"
-    photos = loaded(study.write(**sections(keys, inversion("A", "optimise", steps=20), generator, scorers="")))
-    assert sorted(photo.path.name for photo in photos.kept) == [f"scene-00{number}.jpg" for number in range(4)]
+    photos = inverted(study.write(**sections(keys, inversion("A", "optimise", steps=20), generator, scorers="")))
+    assert sorted(photo.path.name for photo in photos.curated.kept) == [f"scene-00{number}.jpg" for number in range(4)]
     loss, _, plain = photos.inverted[0].errors.mean(0)
     assert loss < 0.3 * plain

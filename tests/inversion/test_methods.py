@@ -12,12 +12,12 @@ from PIL import Image
 import stylegan
 import walkatlas
 from hub_models import save_classifier
-from inversion.albums import by_name, inversion, loaded, name_of, picture, sections, write_photos
+from inversion.albums import by_name, inversion, inverted, loaded, name_of, picture, sections, write_photos
 from studies import GENERATOR, MAPPED
 from walkatlas.errors import WalkatlasWarning
-from walkatlas.inversion import sharing
-from walkatlas.inversion.loss import Loss
-from walkatlas.inversion.trained import Training
+from walkatlas.photos.inversion import batches as batching
+from walkatlas.photos.inversion.loss import Loss
+from walkatlas.photos.inversion.trained import Training
 from walkatlas.render.measures import to_bytes
 
 STYLEGAN = {"generator": stylegan.GENERATOR, "scorers": stylegan.BRIGHTNESS}
@@ -25,7 +25,7 @@ SMALL = {"samples": 512, "steps": 160, "width": 8}
 
 
 def latents(study, inversions, batch=None, **options):
-    photos = loaded(study.write(**sections("", inversions, **options)), batch)
+    photos = inverted(study.write(**sections("", inversions, **options)), batch)
     return by_name(photos, photos.inverted[0].codes.latents)
 
 
@@ -67,14 +67,14 @@ def test_every_architecture_can_be_optimised(study, shared, file):
     both = inversion("Few", "optimise", steps=1) + inversion("Many", "optimise", steps=40)
     walks = "classes = [0]" if generator.classes else ""
     study.write(**sections("", both, f"checkpoint = '{path}'", scorers=stylegan.BRIGHTNESS, walks=walks))
-    few, many = (each.errors[0, 0] for each in loaded(study).inverted)
+    few, many = (each.errors[0, 0] for each in inverted(study).inverted)
     assert many < 0.8 * few
 
 
 def test_w_plus_reconstructs_what_w_cannot(study):
     stylegan_photos(study, 6, mixed=True)
     both = "".join(inversion(space, "optimise", space=space, steps=60) for space in ("w", "w+"))
-    w, plus = loaded(study.write(**sections("", both, **STYLEGAN))).inverted
+    w, plus = inverted(study.write(**sections("", both, **STYLEGAN))).inverted
     assert (w.codes.latents.shape[1], plus.codes.latents.shape[1]) == (1, stylegan.LAYERS)
     assert plus.errors[:, 0].mean() < 0.7 * w.errors[:, 0].mean() < 0.3 * w.errors[:, 2].mean()
 
@@ -95,7 +95,7 @@ def test_only_new_photos_are_inverted_after_a_rename_or_a_new_truncation(study):
     before = latents(study, entry)
     (study.path / "photos" / name_of(11)).rename(study.path / "photos/z.png")
     picture(np.ones(6)).save(study.path / "photos/zz.png")
-    with mock.patch.object(sharing, "_batches", wraps=sharing._batches) as batches:
+    with mock.patch.object(batching, "_batches", wraps=batching._batches) as batches:
         after = latents(study, entry, generator=f"{MAPPED}\ntruncation = 0.5")
     assert [photo.path.name for call in batches.call_args_list for photo in call.args[3]] == ["zz.png"]
     np.testing.assert_array_equal(after[:12], before)
@@ -104,7 +104,7 @@ def test_only_new_photos_are_inverted_after_a_rename_or_a_new_truncation(study):
 def test_work_is_resumed_and_shared_by_locks(study, monkeypatch):
     """Two workers each stop in their first chunk until the other has one too; one of them then fails."""
     write_photos(study, 16)
-    monkeypatch.setattr(sharing, "CHUNK", 4)
+    monkeypatch.setattr(batching, "CHUNK", 4)
     photos = loaded(study.write(**sections("")), 2)
     meeting, done, results = threading.Barrier(2, timeout=60), [], []
 
@@ -120,7 +120,9 @@ def test_work_is_resumed_and_shared_by_locks(study, monkeypatch):
             done.extend(batch)
             return {"mean": images.mean((1, 2, 3)).numpy()}
 
-        results.append(sharing.each_photo(photos.bench, "Work", lambda _: "key", photos.kept, lambda: work)["mean"])
+        results.append(
+            batching.each_photo(photos.inverter, "Work", lambda _: "key", photos.album.photos, lambda: work)["mean"]
+        )
 
     other = threading.Thread(target=worker, args=[False])
     other.start()
@@ -128,7 +130,9 @@ def test_work_is_resumed_and_shared_by_locks(study, monkeypatch):
         worker(True)
     other.join()
     assert len(done) == len(set(done)) == 16
-    np.testing.assert_allclose(results[0], photos.bench.framing.images(photos.kept, "cpu").mean((1, 2, 3)), atol=1e-6)
+    np.testing.assert_allclose(
+        results[0], photos.inverter.framing.images(photos.album.photos, "cpu").mean((1, 2, 3)), atol=1e-6
+    )
 
 
 def test_a_photo_unlike_the_generators_is_named_with_a_word_on_alignment(study):
@@ -141,13 +145,13 @@ def test_a_photo_unlike_the_generators_is_named_with_a_word_on_alignment(study):
 def test_trained_encoders_invert_and_refinement_improves_on_its_first_pass(study):
     stylegan_photos(study, 24)
     both = inversion("One", "train", **SMALL) + inversion("More", "train", passes=3, **SMALL)
-    photos = loaded(study.write(**sections("", both, **STYLEGAN)))
+    photos = inverted(study.write(**sections("", both, **STYLEGAN)))
     (one, _, plain), (more, _, _) = (np.median(each.errors, axis=0) for each in photos.inverted)
     assert max(one, more) < 0.25 * plain
-    bench, images = photos.bench, photos.bench.framing.images(photos.kept, "cpu")
-    with mock.patch.object(bench, "synthesize", wraps=bench.synthesize) as drawn:
-        photos.inversions[1].begin(bench)(images, photos.kept)
-    after_one_pass = bench.synthesize(drawn.call_args_list[1].args[0]).clamp(-1, 1)
+    bench, images = photos.photos.inverter, photos.photos.inverter.framing.images(photos.curated.kept, "cpu")
+    with mock.patch.object(type(bench), "synthesize", autospec=True, side_effect=type(bench).synthesize) as drawn:
+        photos.photos.inversions[1].begin(bench)(images, photos.curated.kept)
+    after_one_pass = bench.synthesize(drawn.call_args_list[1].args[1]).clamp(-1, 1)
     assert more < 0.8 * bench.loss.to_targets(after_one_pass, bench.loss(images)).median()
 
 
@@ -228,6 +232,6 @@ def test_a_hub_model_serves_the_optimiser_and_the_filter(study, tiny_resnet):
     for level in (0, 1):
         Image.new("RGB", (16, 16), (255, level, 255)).save(study.path / f"photos/pink-{level}.png")
     keys = f"features = '{tiny_resnet}'\nkeep = 'photos/street*'\ndrop = 'photos/pink-0.png'"
-    photos = loaded(study.write(**sections(keys, inversion("A", "optimise", steps=30), **STYLEGAN)))
+    photos = inverted(study.write(**sections(keys, inversion("A", "optimise", steps=30), **STYLEGAN)))
     loss, _, plain = photos.inverted[0].errors.mean(0)
-    assert len(photos.kept) == 6 and loss < 0.1 * plain
+    assert len(photos.curated.kept) == 6 and loss < 0.1 * plain

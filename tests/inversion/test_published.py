@@ -15,7 +15,7 @@ from PIL import Image
 import stylegan
 import walkatlas
 from inversion.albums import inversion, loaded, sections
-from walkatlas.inversion.published import Checkpoint
+from walkatlas.photos.inversion.published import Checkpoint
 
 HERE = Path(__file__).parent
 OWN = {"generator": 'checkpoint = "net.pt"', "scorers": stylegan.BRIGHTNESS}

@@ -16,9 +16,9 @@ import walkatlas
 from articles import article_of, contents, write_article_site
 from old_site import unpack
 from studies import run
-from walkatlas.publish import single
-from walkatlas.publish.output import Output
-from walkatlas.publish.records import write_record
+from walkatlas.bundle.storage import write_record
+from walkatlas.pages import single
+from walkatlas.pages.output import Output
 
 
 @pytest.fixture(scope="module")

@@ -11,12 +11,12 @@ import pytest
 import walkatlas
 from articles import write_article_site
 from fuzzing import JUNK, TRIALS, altered, damaged, refusals
+from walkatlas.commands.archive import archive
+from walkatlas.commands.export import export
+from walkatlas.commands.upgrade import upgrade
+from walkatlas.commands.verify import verify
 from walkatlas.errors import file_errors
-from walkatlas.publish.archive import archive
-from walkatlas.publish.export import export
-from walkatlas.publish.integrity import verify
-from walkatlas.publish.links import NAMING, Link
-from walkatlas.publish.upgrade import upgrade
+from walkatlas.pages.links import NAMING, Link
 
 pytestmark = [pytest.mark.usefixtures("memory_cap"), pytest.mark.filterwarnings("ignore::walkatlas.WalkatlasWarning")]
 

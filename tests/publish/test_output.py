@@ -11,8 +11,8 @@ import walkatlas
 from articles import contents
 from studies import direction
 from synthetic import write_site
-from walkatlas.publish import records
-from walkatlas.publish.output import Output
+from walkatlas.bundle import storage
+from walkatlas.pages.output import Output
 
 
 def test_a_folder_that_walkatlas_did_not_make_is_left_alone(study):
@@ -87,7 +87,7 @@ def test_an_edited_manifest_deletes_nothing_outside_the_site(tmp_path):
 
 
 def test_the_documented_reader_gives_the_scores_across_shards(tmp_path, monkeypatch):
-    monkeypatch.setattr(records, "SHARD_BYTES", 1001)
+    monkeypatch.setattr(storage, "SHARD_BYTES", 1001)
     site = walkatlas.open_site(write_site(tmp_path / "public"))
     example = re.search(
         r"```python\n(.*?)```", (Path(__file__).parents[2] / "docs/formats.md").read_text("utf-8"), re.S

@@ -12,7 +12,7 @@ import walkatlas
 from articles import contents
 from studies import direction, run
 from synthetic import write_site
-from walkatlas.pipeline import allowance
+from walkatlas.study import estimate
 
 WORKFLOW = ".github/workflows/pages.yml"
 
@@ -75,5 +75,5 @@ class Noisy(nn.Module):
 
 
 def test_a_small_site_is_not_sampled_for_its_size(study, monkeypatch):
-    monkeypatch.delattr(allowance, "frame_cost")
+    monkeypatch.delattr(estimate, "_frame_cost")
     assert study.build().directions == ["Chance"]

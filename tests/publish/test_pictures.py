@@ -10,7 +10,7 @@ from PIL import Image, ImageCms, ImageSequence, PngImagePlugin
 
 import walkatlas
 from articles import article_of, contents, write_article_site
-from walkatlas.publish.pictures import plain_picture
+from walkatlas.pages.pictures import plain_picture
 
 SECRET = b"/home/ada/prompt"
 PROFILE = ImageCms.ImageCmsProfile(ImageCms.createProfile("sRGB")).tobytes()

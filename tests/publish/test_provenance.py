@@ -7,7 +7,7 @@ import torch
 from analytic import ATTRIBUTES, MIXING
 from articles import contents
 from studies import SCORER, direction
-from walkatlas.pipeline.redaction import Redactor
+from walkatlas.study.redaction import Redactor
 
 
 def sha256(content):

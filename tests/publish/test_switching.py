@@ -11,10 +11,10 @@ import pytest
 import walkatlas
 from articles import contents, write_article_site
 from old_site import unpack
-from walkatlas.publish.archive import archive
-from walkatlas.publish.export import export
-from walkatlas.publish.integrity import verify
-from walkatlas.publish.upgrade import upgrade
+from walkatlas.commands.archive import archive
+from walkatlas.commands.export import export
+from walkatlas.commands.upgrade import upgrade
+from walkatlas.commands.verify import verify
 
 pytestmark = pytest.mark.filterwarnings("error::walkatlas.WalkatlasWarning")
 

@@ -46,20 +46,19 @@ def inherited(population: Population, subject: int) -> tuple[np.ndarray, Interva
 
 def against_population(
     effects: np.ndarray, subject: int | None, population: Population, error: ScaleError
-) -> dict[str, np.ndarray]:
-    """Splits each mean effect [K] into what the population predicts and what the direction adds.
+) -> np.ndarray:
+    """[4, K]: the mean effect that the population predicts, what the direction adds, and that part's low and high ends.
 
-    Where the population cannot say, all but the `correlation` are NaN.
+    NaN where the population cannot say.
     """
     count = effects.shape[1]
-    result = {"correlation": population.correlations(subject)}
     if subject is None or (found := inherited(population, subject)) is None:
-        return result | {name: np.full(count, np.nan) for name in ("expected", "added", "added_low", "added_high")}
+        return np.full((4, count), np.nan)
     (slopes, ends), strength = found, effects[:, subject].mean()
     rest = effects - effects[:, [subject]] * slopes
     added, (below, above) = rest.mean(0), np.sort((slopes - np.array(ends)) * strength, axis=0)
     low, high = with_scale_error(added, widened(added, mean_interval(rest, count), below, above), error, count)
-    return result | {"expected": slopes * strength, "added": added, "added_low": low, "added_high": high}
+    return np.array([slopes * strength, added, low, high])
 
 
 def most_moved(effects: np.ndarray) -> np.ndarray:

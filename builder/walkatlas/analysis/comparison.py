@@ -1,10 +1,10 @@
 """Directions against one another. D counts directions; all walk the same N codes."""
 
 from collections.abc import Sequence
-from typing import Any
 
 import numpy as np
 
+from walkatlas import records
 from walkatlas.analysis.fits import ratio
 from walkatlas.analysis.intervals import ScaleError, critical, mean_interval, widened, with_scale_error
 from walkatlas.analysis.summaries import unit
@@ -41,7 +41,7 @@ def responses(effects: np.ndarray, counted: np.ndarray) -> dict[str, np.ndarray]
     """
     response = ratio(effects, effects.mean(1, keepdims=True))
     overall = response[counted if counted.any() else slice(None)].mean(0)
-    return {"response": response, "overall": overall, "ranking": np.argsort(overall, kind="stable")}
+    return {"response": response, "overall_response": overall, "ranking": np.argsort(overall, kind="stable")}
 
 
 def matched_change(
@@ -52,7 +52,7 @@ def matched_change(
     subject: int,
     companions: Sequence[int],
     amount: float,
-) -> dict[str, Any] | None:
+) -> records.AtMatchedChange | None:
     """A direction where its walks [N, T, K] have changed `subject` by `amount`, or None if they never do.
 
     A change is half the difference between t and −t, interpolated between steps and never extrapolated.
@@ -76,7 +76,7 @@ def matched_change(
     contrast[outwards] = weights[1:]
     others = np.setdiff1d(np.arange(len(sd)), [subject, *companions])
     sizes = np.abs(np.einsum("ntk,t->nk", scores, contrast - contrast[::-1]) * scale)[:, others]
-    curve = {"change": gains, "side": np.linalg.norm(changes[:, others], axis=1), "distances": far.T}
+    side = np.linalg.norm(changes[:, others], axis=1)
     return {
         "t": float(sign * contrast @ t),
         "changes": (sign * weights @ changes).tolist(),
@@ -84,7 +84,7 @@ def matched_change(
         "dependency_mean": float(sizes.mean()) if len(others) else 0.0,
         "dependency_max": float(sizes.max(1, initial=0).mean()),
         "distances": (weights @ far).tolist(),
-        "curve": {name: values.tolist() for name, values in curve.items()},
+        "curve": {"change": gains.tolist(), "side": side.tolist(), "distances": far.T.tolist()},
     }
 
 

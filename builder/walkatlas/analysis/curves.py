@@ -1,9 +1,8 @@
 """Responses that a straight line misdescribes: those that level off, and those that turn round."""
 
-from typing import Any
-
 import numpy as np
 
+from walkatlas import records
 from walkatlas.analysis.fits import ratio
 from walkatlas.analysis.intervals import mean_interval
 
@@ -16,7 +15,7 @@ def _surely_positive(values: np.ndarray, comparisons: int) -> np.ndarray:
     return mean_interval(values, comparisons)[0] > 0
 
 
-def shapes(scores: np.ndarray, t: np.ndarray, sd: np.ndarray, least: float) -> list[str]:
+def shapes(scores: np.ndarray, t: np.ndarray, sd: np.ndarray, least: float) -> list[records.Shape]:
     """The shape of each attribute's mean response in scores [N, T, K]: `straight`, `saturates` or `turns`.
 
     `least` is the threshold on effects: a turn must come back that far, and a slope be that steep before it levels.
@@ -44,13 +43,19 @@ def shapes(scores: np.ndarray, t: np.ndarray, sd: np.ndarray, least: float) -> l
     return np.where(turns, "turns", np.where(saturates, "saturates", "straight")).tolist()
 
 
-def curve(scores: np.ndarray, t: np.ndarray) -> dict[str, Any]:
+def curve(scores: np.ndarray, t: np.ndarray, attribute: int, shape: records.Shape) -> records.Curve:
     """One attribute's mean response to scores [N, T], with a smooth curve through it and the straight fit."""
     from scipy.interpolate import PchipInterpolator
 
     mean, dense = scores.mean(0, dtype=np.float64), np.linspace(t[0], t[-1], SMOOTH_POINTS)
     low, high = mean_interval(scores.astype(np.float64), 1)
-    # A shape-preserving cubic: a polynomial would overshoot a plateau, and draw a turn that is not there.
-    smooth = PchipInterpolator(t, mean)(dense)
-    parts = {"mean": mean, "low": low, "high": high, "smooth": smooth, "line": np.polyval(np.polyfit(t, mean, 1), t)}
-    return {name: values.tolist() for name, values in parts.items()}
+    return {
+        "attribute": attribute,
+        "shape": shape,
+        "mean": mean.tolist(),
+        "low": low.tolist(),
+        "high": high.tolist(),
+        # A shape-preserving cubic: a polynomial would overshoot a plateau, and draw a turn that is not there.
+        "smooth": PchipInterpolator(t, mean)(dense).tolist(),
+        "line": np.polyval(np.polyfit(t, mean, 1), t).tolist(),
+    }

@@ -4,6 +4,7 @@ from functools import cached_property
 
 import numpy as np
 
+from walkatlas import records
 from walkatlas.analysis.fits import ratio, spread, standardised
 from walkatlas.analysis.intervals import ScaleError
 
@@ -19,6 +20,16 @@ class Population:
         self.count, self.mean, self.sd = len(scores), scores.mean(0, dtype=np.float64), spread(scores)
         self.standard = standardised(scores)
         self.codes = None if codes is None else codes[:MOST_CODES]
+
+    def entry(self, at: int, name: str, scorer: int, prompts: list[str]) -> records.AttributeEntry:
+        """The attribute in that column, as the index lists it."""
+        return {
+            "name": name,
+            "scorer": scorer,
+            "prompts": prompts,
+            "mean": float(self.mean[at]),
+            "sd": float(self.sd[at]),
+        }
 
     def correlations(self, attribute: int | None) -> np.ndarray:
         """Every attribute's with that one [K], or zeros for none. All pairs would be too many for large K."""

@@ -1,10 +1,11 @@
 """What a direction does, in a few figures."""
 
-from typing import Any, NamedTuple
+from typing import NamedTuple, cast
 
 import numpy as np
 from scipy.special import betaincinv, ndtri
 
+from walkatlas import records
 from walkatlas.analysis.fits import Fits, ratio
 from walkatlas.analysis.intervals import ALPHA, ScaleError, critical, effect_interval, mean_interval
 from walkatlas.analysis.population import RESAMPLES, Population
@@ -112,16 +113,22 @@ def _share_interval(share: float, count: int) -> tuple[float, float]:
     return low, betaincinv(hits + 1, count - hits, 1 - ALPHA / 2) if hits < count else 1
 
 
-def _estimates(
-    fits: Fits, subject: int, chosen: bool, thresholds: Thresholds, population: Population, error: ScaleError
-) -> dict[str, dict[str, float]]:
+def lead_of(effects: np.ndarray) -> int | None:
+    """The attribute whose mean effect [K] is largest in size, if any moves."""
+    return int(np.abs(effects).argmax()) if effects.any() else None
+
+
+def summarise(
+    fits: Fits, subject: int | None, chosen: bool, population: Population, error: ScaleError, thresholds: Thresholds
+) -> records.Summary:
     """Each figure with its interval. A subject that was `chosen` as the largest of all gets a corrected one."""
-    (count, attributes), values = fits.effect.shape, figures(fits, subject, thresholds)
+    column = subject or 0  # With no subject every mean effect is 0, so any column gives the same zeros.
+    (count, attributes), values = fits.effect.shape, figures(fits, column, thresholds)
     ends = dict.fromkeys(values, (-np.inf, np.inf))
     if count > 1:
-        low, high = effect_interval(fits.effect[:, [subject]], error.of([subject]), attributes if chosen else 1)
+        low, high = effect_interval(fits.effect[:, [column]], error.of([column]), attributes if chosen else 1)
         ends["target_effect"] = low[0], high[0]
-        reaches = _resampling_errors(fits, subject, thresholds, population, error)
+        reaches = _resampling_errors(fits, column, thresholds, population, error)
         for name, bounds, narrowest in [
             ("trending", (0, 1), _share_interval(values["trending"], count)),
             ("attributes_moved", (min(1, values["attributes_moved"]), attributes), ()),
@@ -130,42 +137,7 @@ def _estimates(
         ]:
             reached = np.clip([values[name] - reaches[name], values[name] + reaches[name], *narrowest], *bounds)
             ends[name] = min(*reached, values[name]), max(*reached, values[name])
-    return {name: {"value": values[name], "low": float(low), "high": float(high)} for name, (low, high) in ends.items()}
-
-
-def lead_of(effects: np.ndarray) -> int | None:
-    """The attribute whose mean effect [K] is largest in size, if any moves."""
-    return int(np.abs(effects).argmax()) if effects.any() else None
-
-
-def summarise(
-    fits: Fits, target: int | None, population: Population, error: ScaleError, thresholds: Thresholds
-) -> dict[str, Any]:
-    """The `lead`, `subject`, `summary` and `attributes` of a direction, as the bundle's index holds them."""
-    count, mean = fits.effect.shape[1], fits.effect.mean(0)
-    trend = trends(fits, thresholds)
-    rising, falling = (trend > 0).mean(0), (trend < 0).mean(0)
-    lead = lead_of(mean)
-    subject = lead if target is None else target
-    low, high = effect_interval(fits.effect, error, count)
-    side_effect = ((low > 0) | (high < 0)) & (np.abs(mean) >= thresholds.effect) & (np.arange(count) != subject)
-    per_attribute = {
-        "effect": mean,
-        "low": low,
-        "high": high,
-        "r2": fits.r2.mean(0),
-        "rising": rising,
-        "falling": falling,
-        "salient": (rising >= 0.5).astype(int) - (falling >= 0.5),
-        "side_effect": side_effect,
+    found = {
+        name: {"value": values[name], "low": float(low), "high": float(high)} for name, (low, high) in ends.items()
     }
-    return {
-        "lead": lead,
-        "subject": subject,
-        "summary": {
-            # With no subject every mean effect is 0, so any column gives the same zeros.
-            **_estimates(fits, subject or 0, target is None, thresholds, population, error),
-            "expected_moved": float(attributes_moved(population.correlations(subject))),
-        },
-        "attributes": {name: values.tolist() for name, values in per_attribute.items()},
-    }
+    return cast(records.Summary, found | {"expected_moved": float(attributes_moved(population.correlations(subject)))})

@@ -15,9 +15,10 @@ from filelock import FileLock
 from rich.console import Console
 from rich.progress import BarColumn, DownloadColumn, Progress, TextColumn, TimeRemainingColumn
 
+from walkatlas.config.fields import is_remote
 from walkatlas.errors import WalkatlasError, warn
+from walkatlas.failed_downloads import refuse_failed_download
 from walkatlas.files import sha256_of
-from walkatlas.impostors import refuse_impostor
 
 if TYPE_CHECKING:
     import requests
@@ -33,10 +34,6 @@ CHUNK_BYTES = 1 << 18
 class Download(NamedTuple):
     path: Path
     sha256: str
-
-
-def is_remote(source: str) -> bool:
-    return source.lower().startswith(("http://", "https://", "hf://"))
 
 
 def fetch(
@@ -118,7 +115,7 @@ def _file_name(source: str) -> str:
 
 def _verify(download: Path, source: str, expected: str | None, check: Callable[[Path], object] | None) -> str:
     """Returns the download's hash."""
-    refuse_impostor(download, source)
+    refuse_failed_download(download, source)
     found = sha256_of(download)
     if expected not in (None, found):
         raise WalkatlasError(

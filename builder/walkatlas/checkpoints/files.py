@@ -16,7 +16,7 @@ from torch import Tensor
 from walkatlas.checkpoints.pickles import Bounded, Budget, Refused, open_member, read_pickle, read_torch_zip
 from walkatlas.checkpoints.stand_ins import Damaged
 from walkatlas.errors import WalkatlasError
-from walkatlas.impostors import refuse_impostor, size_of
+from walkatlas.failed_downloads import refuse_failed_download, size_of
 
 
 class Npz(dict[str, Any]):
@@ -85,7 +85,7 @@ def read(path: Path | str) -> Any:
     """
     path = Path(path)
     try:
-        refuse_impostor(path)
+        refuse_failed_download(path)
         with path.open("rb") as stream:
             head = stream.read(256)
             stream.seek(0)

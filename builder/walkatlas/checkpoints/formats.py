@@ -20,9 +20,9 @@ from walkatlas.checkpoints import (
 )
 from walkatlas.checkpoints.options import Stated, Unsettled
 from walkatlas.checkpoints.weights import Mismatch
+from walkatlas.config.fields import as_written
 from walkatlas.errors import WalkatlasError, some
 from walkatlas.generators.base import Generator
-from walkatlas.schema import as_written
 
 FORMATS = [native, nvlabs, tensorflow, rosinality, interfacegan, genforce, ajbrock]
 KEYS_SHOWN = 6

@@ -9,6 +9,7 @@ import numpy as np
 from walkatlas.checkpoints.arrays import as_array, entry_of
 from walkatlas.checkpoints.formats import KEYS_SHOWN
 from walkatlas.errors import WalkatlasError, some
+from walkatlas.generators.base import Generator
 
 SPACE_KEYS = {"w": ("w", "ws"), "z": ("z",)}
 """The names of entries that hold codes of a space."""
@@ -90,3 +91,28 @@ def _all_of(entry: Any, name: str | None, path: Path) -> list[Latents]:
     if isinstance(entry, list | tuple) and entry:
         return [Latents(as_array(item, path), name, True) for item in entry]
     return [Latents(as_array(entry, path), name)]
+
+
+def as_codes(generator: Generator, array: np.ndarray, path: Path, space: str, one_each: bool) -> np.ndarray:
+    """An array from `path` as Z [N, D] or W [N, R, D]. With `one_each`, L rows are taken for one W+ code."""
+    shape = list(array.shape)
+    if space == "w" and not generator.has_w:
+        raise WalkatlasError(f"{path} is said to hold W codes, but a {generator.architecture} has no W space.")
+    size, layers = (generator.w_dim if space == "w" else generator.z_dim), generator.num_ws
+    array = np.atleast_2d(array)
+    if array.shape[-1] != size or array.ndim > (3 if space == "w" else 2):
+        wanted = f"[N, {size}] or [N, {layers}, {size}]" if space == "w" else f"[N, {size}]"
+        raise WalkatlasError(f"{path} has shape {shape}, but this generator's {space.upper()} codes are {wanted}.")
+    if space == "w" and array.ndim == 2:
+        if len(array) == layers > 1 and not one_each and (array != array[0]).any():
+            raise WalkatlasError(
+                f"{path} has shape {shape}, which may be one W+ code or {layers} W codes. "
+                f"Save it as [1, {layers}, {size}] for the first or [{layers}, 1, {size}] for the second."
+            )
+        array = array[None] if len(array) == layers else array[:, None]
+    if space == "w" and array.shape[1] not in (1, layers):
+        raise WalkatlasError(
+            f"{path} has codes of {array.shape[1]} layers, and the generator has {layers}. "
+            "The file probably belongs to another model."
+        )
+    return array

@@ -1,39 +1,18 @@
 """Training options that a checkpoint does not record, as a user states them."""
 
 from collections.abc import Mapping
-from typing import Annotated, Any, Literal
+from typing import Any
 
 import numpy as np
 import torch
-from pydantic import Field, PositiveFloat, ValidationError
+from pydantic import ValidationError
 
+from walkatlas.config.generator import TrainingOptions
 from walkatlas.errors import WalkatlasError, suggest
 from walkatlas.generators.base import Generator
-from walkatlas.schema import Listed, Name, Section
 
 COMPARED_CODES = 4
 GREY_LEVEL = 2 / 255
-
-
-class TrainingOptions(Section):
-    mapping_lr: float | None = Field(None, gt=0)
-    """The mapping network's learning-rate multiplier (`lr_mlp`, `mapping_lr_mul`), if the checkpoint lacks it."""
-    conv_clamp: PositiveFloat | Literal["none"] | None = None
-    """The bound on activations, for a StyleGAN2 that is a bare state dict or in rosinality's or genforce's layout."""
-    fused_scale: bool | None = None
-    """For a genforce ProGAN or StyleGAN1: whether all its upsampling is fused with the convolution, or none."""
-    final_tanh: bool | None = None
-    """For a genforce network: whether it ends in tanh."""
-    use_wscale: bool | None = None
-    """For a genforce network: whether it has an equalised learning rate."""
-    label_size: int | None = Field(None, ge=0)
-    """For a genforce ProGAN: its number of classes."""
-    training_state: str | None = None
-    """For a BigGAN: its `state_dict.pth`, which holds its settings. Default: the one beside the checkpoint."""
-    bn_eps: float | None = Field(None, gt=0)
-    """For a BigGAN without that file: its `BN_eps`."""
-    ignore_options: Annotated[list[Name], Listed] | None = None
-    """Options that a fork of NVlabs' code records, and that you know leave the images unchanged."""
 
 
 class Unsettled(WalkatlasError):

@@ -1,21 +1,18 @@
-"""Where a config says that a checkpoint is: at a path, or at an address to download it from."""
+"""Loading what a config names: a file at a path or an address, or a generator from a checkpoint or a factory."""
 
 from pathlib import Path
-from typing import Annotated
+from typing import Any
 
-from pydantic import AfterValidator, ValidationInfo
-
-from walkatlas.cache import Cache
-from walkatlas.checkpoints.download import Download, fetch, is_remote
+from walkatlas.caching.store import Cache
+from walkatlas.checkpoints.download import Download, fetch
 from walkatlas.checkpoints.files import read
-from walkatlas.schema import existing
-
-
-def _path_or_url(text: str, info: ValidationInfo) -> str:
-    return text if is_remote(text) else str(existing(text, info))
-
-
-Source = Annotated[str, AfterValidator(_path_or_url)]
+from walkatlas.checkpoints.formats import load_generator
+from walkatlas.config.fields import is_remote
+from walkatlas.config.generator import GeneratorSettings, TrainingOptions
+from walkatlas.errors import WalkatlasError
+from walkatlas.generators.base import Generator
+from walkatlas.generators.custom import Custom
+from walkatlas.user_python import UserPython
 
 
 def downloaded(source: str, cache: Cache, sha256: str | None = None) -> Download:
@@ -28,3 +25,30 @@ def downloaded(source: str, cache: Cache, sha256: str | None = None) -> Download
 def local_file(source: str, cache: Cache, sha256: str | None = None) -> Path:
     """The file at a path or URL."""
     return downloaded(source, cache, sha256).path if is_remote(source) else Path(source)
+
+
+def load_checkpoint(path: Path, options: dict[str, Any], cache: Cache) -> Generator:
+    """As `load_generator`, but `training_state` may be an address."""
+    if state := options.get("training_state"):
+        options = options | {"training_state": local_file(state, cache)}
+    return load_generator(path, **options)
+
+
+def generator_of(settings: GeneratorSettings, python: UserPython, cache: Cache) -> Generator:
+    if settings.python and settings.latent_size:
+        module = python.network(settings.python, settings.args)
+        if not isinstance(module, Generator):
+            return Custom(
+                module, settings.python.text, settings.latent_size, len(settings.class_names or ()), settings.range
+            )
+        generator = module.eval().requires_grad_(False).float().cpu()
+    else:
+        assert settings.checkpoint is not None
+        options = settings.model_dump(include=set(TrainingOptions.model_fields))
+        generator = load_checkpoint(local_file(settings.checkpoint, cache, settings.sha256), options, cache)
+    if settings.class_names and len(settings.class_names) != generator.classes:
+        raise WalkatlasError(
+            f"generator.class_names has {len(settings.class_names)} names, but the generator has "
+            f"{generator.classes} classes. Give one name for each."
+        )
+    return generator

@@ -1,1 +1,1 @@
-"""The work of the commands that are neither a build nor about a built site, a file for each."""
+"""Every command but `build`, a file for each. Each is also the Python call of its name."""

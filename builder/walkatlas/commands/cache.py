@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 from rich.filesize import decimal
 
-from walkatlas.cache import Cache
+from walkatlas.caching.store import Cache
 from walkatlas.files import PARTIAL
 
 DAY = 86_400

@@ -7,16 +7,17 @@ from pathlib import Path
 import numpy as np
 from PIL import ImageDraw, ImageFont
 
+from walkatlas.config.fields import RESERVED_SEEDS
 from walkatlas.devices import batch_size
 from walkatlas.errors import WalkatlasError
+from walkatlas.pages.ownership import Owner, replacing_own
 from walkatlas.progress import Reporter
-from walkatlas.publish.ownership import Owner, replacing_own
 from walkatlas.render.codes import Sampler
-from walkatlas.render.frames import Frames
+from walkatlas.render.edits import unedited
+from walkatlas.render.frames import OWN_IMAGE, Batches
 from walkatlas.render.measures import thumbnails
 from walkatlas.render.spaces import Model
 from walkatlas.render.sprites import grid
-from walkatlas.schema import RESERVED_SEEDS
 
 MOST_SEEDS = 1000
 CELL = 160
@@ -36,17 +37,17 @@ def parse_seeds(text: str) -> list[int]:
     return [seed for span in ranges for seed in span]
 
 
-def write_sheet(model: Model, sampler: Sampler, seeds: list[int], path: Path, source: Path) -> None:
+def write_contact_sheet(model: Model, sampler: Sampler, seeds: list[int], path: Path, source: Path) -> None:
     """`source` is the checkpoint or study that the model is from. Only its own earlier sheet is replaced."""
     if path.suffix.lower() not in FORMATS:
         raise WalkatlasError(f"--sheet {path} must end in one of {', '.join(FORMATS)}.")
     codes = sampler.draw(seeds)
     frame = model.images(codes[:1]).shape[2:]
     height, width = (max(1, round(side * CELL / max(frame))) for side in frame)
-    measure, batch = thumbnails(height, width), model.batch(codes)
+    measure = thumbnails(height, width)
     with Reporter().bar("Seeds", len(seeds)) as advance:
-        frames = Frames(batch_size(model.device, *frame))
-        taken = frames.measure(model.space(), batch, batch.latent[:, None], [measure], advance)[measure.key]
+        batches = Batches(model.device, batch_size(model.device, *frame))
+        taken = batches.measure(unedited(model), codes, OWN_IMAGE, [measure], advance)[measure.key]
     cells = np.pad(taken[:, 0].cpu().numpy(), [(0, 0), (0, CAPTION), (0, GAP), (0, 0)])
     columns = math.ceil(math.sqrt(len(seeds) * 4 / 3))
     sheet = grid(cells, min(columns, len(seeds))).convert("RGB")

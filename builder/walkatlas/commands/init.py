@@ -3,11 +3,11 @@
 from importlib import resources
 from pathlib import Path
 
+from walkatlas.bundle.manifest import DEFAULT_FOLDER
 from walkatlas.config.reading import NAME
 from walkatlas.errors import WalkatlasError, some
 from walkatlas.files import replacing
-from walkatlas.pipeline.repository import WORKFLOW, ignore_private_inputs
-from walkatlas.publish.manifest import DEFAULT_FOLDER
+from walkatlas.pages.repository import WORKFLOW, ignore_private_inputs
 
 STARTERS = resources.files("walkatlas.templates") / "starters"
 KEEP_BYTES = b"* -text\n"

@@ -7,23 +7,21 @@ from typing import Any
 
 import numpy as np
 
-from walkatlas.cache import Cache
+from walkatlas.caching.store import Cache
 from walkatlas.checkpoints import NotAGenerator
 from walkatlas.checkpoints.files import read
 from walkatlas.checkpoints.latents import Latents, is_known_layout, latents_in
-from walkatlas.checkpoints.sources import local_file
-from walkatlas.commands.contact_sheet import parse_seeds, write_sheet
+from walkatlas.checkpoints.sources import generator_of, load_checkpoint, local_file
+from walkatlas.commands.contact_sheet import parse_seeds, write_contact_sheet
 from walkatlas.config.reading import NAME, load_config
-from walkatlas.config.sections import GeneratorConfig
+from walkatlas.config.study import GeneratorConfig
 from walkatlas.devices import choose_device, exact_arithmetic
 from walkatlas.directions.formats import DirectionFile, read_directions, repeats
 from walkatlas.directions.saved import generator_identity, read_saved
 from walkatlas.errors import WalkatlasError, some
-from walkatlas.pipeline.loading import make_model, make_sampler
 from walkatlas.render.codes import Sampler
 from walkatlas.render.spaces import Model
-from walkatlas.study.generator import load_checkpoint
-from walkatlas.usercode import UserCode
+from walkatlas.user_python import UserPython
 
 
 def inspect(
@@ -38,15 +36,15 @@ def inspect(
 ) -> str:
     """A description of `file`; with `sheet`, also writes the pictures of `seeds` there."""
     numbers, store = parse_seeds(seeds), Cache(cache)
-    with exact_arithmetic(), UserCode() as code:
+    with exact_arithmetic(), UserPython() as python:
         path = local_file(file, store)
         if path.is_dir() or path.name == NAME:
             if settings:
                 raise WalkatlasError(f"--set goes with a checkpoint. For a study, put the key in {NAME}.")
             config = load_config(path if path.is_dir() else path.parent, GeneratorConfig)
-            generator = config.generator.load(code, store)
+            generator = generator_of(config.generator, python, store)
             truncation = truncation or config.generator.truncation
-            sampler = make_sampler(generator, config.generator.class_names, classes or config.walks.classes)
+            sampler = Sampler.of(generator, config.generator.class_names, classes or config.walks.classes)
         elif path.is_file() and not sheet and read_saved(path):
             return _table(_directions(read_directions(path)))
         else:
@@ -62,11 +60,11 @@ def inspect(
                         f"{file} holds directions or latents, and --sheet needs a generator."
                     ) from None
                 return _table(rows)
-            sampler = make_sampler(generator, None, classes)
-        model = make_model(generator, truncation, None, choose_device(device))
+            sampler = Sampler.of(generator, None, classes)
+        model = Model.of(generator, truncation, None, choose_device(device))
         rows = _generator(model, sampler)
         if sheet:
-            write_sheet(model, sampler, numbers, sheet, path.parent if path.name == NAME else path)
+            write_contact_sheet(model, sampler, numbers, sheet, path.parent if path.name == NAME else path)
             rows["Contact sheet"] = f"{sheet}, at truncation {model.truncation:g}"
         return _table(rows)
 
@@ -97,7 +95,7 @@ def _generator(model: Model, sampler: Sampler) -> dict[str, str]:
         assert carry.x is not None
         shapes.append(carry.x.shape[1:])
     spaces = [f"z ({generator.z_dim})"]
-    spaces += [f"w ({generator.w_dim}, in {generator.num_ws} layers)"] if generator.num_ws else []
+    spaces += [f"w ({generator.w_dim}, in {model.w_rows} layers)"] if generator.has_w else []
     spaces += [f"s ({sum(generator.style_sizes)})"] if generator.style_sizes else []
     width = max(map(len, generator.layers))
     layers = [

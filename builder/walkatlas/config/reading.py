@@ -2,14 +2,16 @@
 
 import re
 import tomllib
+from collections.abc import Mapping
 from pathlib import Path
 from typing import Any
 
 from pydantic_core import ErrorDetails
 
+from walkatlas.config.fields import as_written
+from walkatlas.config.validation import S, validated
 from walkatlas.errors import WalkatlasError
-from walkatlas.files import read_text
-from walkatlas.validation import S, validated
+from walkatlas.files import PathLike, read_text
 
 NAME = "walkatlas.toml"
 TOP_LEVEL = ("title", "description", "live", "live_for", "precision")
@@ -33,10 +35,6 @@ def _layout_advice(error: ErrorDetails) -> str | None:
     return None
 
 
-def check_config(data: dict[str, Any], folder: Path, schema: type[S], where: str) -> S:
-    return validated(schema, data, where, folder, _layout_advice)
-
-
 def load_config(folder: Path, schema: type[S]) -> S:
     path = folder / NAME
     if not path.is_file():
@@ -52,4 +50,12 @@ def load_config(folder: Path, schema: type[S]) -> S:
         line = text.split("\n")[int(at[1]) - 1 if at else -1]
         remedy = next((remedy for slip, remedy in SLIPS.items() if re.search(slip, line)), "Correct it.")
         raise WalkatlasError(f"{path} is not valid TOML: {error}.\n  {line[:200]}\n{remedy}") from None
-    return check_config(data, folder, schema, str(path))
+    return validated(schema, data, str(path), folder, _layout_advice)
+
+
+def read_config(source: PathLike | Mapping[str, Any], schema: type[S]) -> tuple[Path, S]:
+    """The study's folder and config, from that folder, its file, or a dictionary."""
+    if isinstance(source, Mapping):
+        return Path(), validated(schema, as_written(source), "The config", Path(), _layout_advice)
+    folder = Path(source).parent if Path(source).name == NAME else Path(source)
+    return folder, load_config(folder, schema)

@@ -3,7 +3,6 @@
 from walkatlas.directions.arithmetic import Arithmetic
 from walkatlas.directions.base import Method
 from walkatlas.directions.file import FromFile
-from walkatlas.directions.metadata import Metadata
 from walkatlas.directions.pca import Pca
 from walkatlas.directions.python import FromPython
 from walkatlas.directions.random import Random
@@ -17,6 +16,5 @@ METHODS: dict[str, type[Method]] = {
     "pca": Pca,
     "random": Random,
     "file": FromFile,
-    "metadata": Metadata,
     "python": FromPython,
 }

@@ -4,11 +4,11 @@ from typing import Self
 
 from pydantic import Field, model_validator
 
-from walkatlas.directions.base import Found, Method, describe
+from walkatlas.config.fields import Seed
+from walkatlas.directions.base import Context, Found, Method, describe
 from walkatlas.errors import WalkatlasError
+from walkatlas.render.sampling import Sample
 from walkatlas.render.spaces import Space
-from walkatlas.schema import Seed
-from walkatlas.study.study import Study
 
 
 class Arithmetic(Method):
@@ -23,10 +23,10 @@ class Arithmetic(Method):
             raise WalkatlasError("plus and minus are the same seeds, so their difference is zero.")
         return self
 
-    def find(self, study: Study, space: Space) -> list[Found]:
-        plus, minus = (study.locate(space, study.sampler.draw(seeds)).mean((0, 1)) for seeds in (self.plus, self.minus))
+    def find(self, context: Context, population: Sample, space: Space) -> list[Found]:
+        plus, minus = (space.points(context.sampler.draw(seeds)).mean((0, 1)) for seeds in (self.plus, self.minus))
         seeds = [", ".join(map(str, side)) for side in (self.plus, self.minus)]
         origin = f"The mean of seeds {seeds[0]} minus the mean of seeds {seeds[1]}, in {describe(space)}."
         # Cached, so that processes whose devices round differently still walk the very same vector.
-        key = ("arithmetic", study.population_key(space), self.plus, self.minus)
-        return [Found(space, origin, study.cache.remember(key, lambda: {"vector": (plus - minus)[None]})["vector"])]
+        key = ("arithmetic", population.key(space), self.plus, self.minus)
+        return [Found(space, origin, context.cache.remember(key, lambda: {"vector": (plus - minus)[None]})["vector"])]

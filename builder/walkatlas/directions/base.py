@@ -1,24 +1,30 @@
 """What every direction method provides."""
 
-from collections.abc import Callable
-from dataclasses import dataclass
-from typing import Annotated, Any, ClassVar, Literal, Self
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass, field
+from typing import Annotated, ClassVar, Self
 
 import numpy as np
 from pydantic import Field, model_validator
 from torch import Tensor
 
+from walkatlas import records
+from walkatlas.attributes import Attributes
+from walkatlas.caching.store import Cache
+from walkatlas.config.fields import Folded, Judged, Listed, Name, Numbers, Section
+from walkatlas.config.sections import Centre, Extent, WalkSettings
 from walkatlas.errors import WalkatlasError
-from walkatlas.render.codes import Codes
-from walkatlas.render.spaces import Space
-from walkatlas.schema import Folded, Judged, Listed, Name, Numbers, Section
-from walkatlas.study.settings import Centre, Extent
-from walkatlas.study.study import Study
+from walkatlas.render.codes import Codes, Sampler
+from walkatlas.render.networks import Networks
+from walkatlas.render.plan import WalkPlan
+from walkatlas.render.sampling import Sample
+from walkatlas.render.spaces import Model, Space
+from walkatlas.user_python import UserPython
 
-Path = Callable[[Codes, Tensor, float], Tensor]
+CodePath = Callable[[Codes, Tensor, float], Tensor]
 
 
-@dataclass
+@dataclass(frozen=True)
 class Found:
     """A method's result, before flipping, `layers` and `orthogonal_to`."""
 
@@ -27,13 +33,42 @@ class Found:
     """A sentence for the page on how it was found."""
     vector: np.ndarray | None = None
     """[1, D], or [L, D] for a direction in W+, of any length."""
-    path: Path | None = None
+    path: CodePath | None = None
     """In place of a vector: from codes, their points [N, R, D] and t to the moved points."""
-    training: dict[str, Any] | None = None
+    training: records.Training | None = None
     target: str | None = None
     """The target where the author declares none."""
     candidates: int = 1
     """The number of vectors among which it was chosen for its effect on the target."""
+
+
+@dataclass(frozen=True)
+class Context:
+    """What a method may read, besides the population."""
+
+    networks: Networks
+    plan: WalkPlan
+    python: UserPython
+    inverted: Codes | None = None
+    """Codes that were found for real images, without truncation."""
+    found: Mapping[str, Found] = field(default_factory=dict)
+    """Directions that an earlier step has found, by name."""
+
+    @property
+    def model(self) -> Model:
+        return self.networks.model
+
+    @property
+    def sampler(self) -> Sampler:
+        return self.networks.sampler
+
+    @property
+    def attributes(self) -> Attributes:
+        return self.networks.scorers.attributes
+
+    @property
+    def cache(self) -> Cache:
+        return self.networks.renderer.cache
 
 
 class Method(Section):
@@ -53,7 +88,7 @@ class Method(Section):
     """In place of `walks.extent`."""
     centre: Centre | None = None
     """In place of `walks.centre`."""
-    unit: Annotated[Literal["sigma", "raw"], Folded] = "sigma"
+    unit: Annotated[records.Unit, Folded] = "sigma"
     """`raw` counts steps in code units, not in σ."""
     flip: bool = False
     """Walk the other way."""
@@ -71,23 +106,24 @@ class Method(Section):
     def flips(self) -> list[bool]:
         return [self.flip]
 
-    def steps(self, study: Study) -> np.ndarray:
-        return study.walks.t(self.extent)
-
-    def shares_centre(self, study: Study) -> bool:
+    def shares_centre(self, walks: WalkSettings) -> bool:
         """Whether its walks' middle frame is the code's own image, which is rendered once for all directions."""
-        return study.walks.steps % 2 == 1 and (self.centre or study.walks.centre) == "code"
+        return walks.steps % 2 == 1 and (self.centre or walks.centre) == "code"
+
+    def trial_frames(self, context: Context, space: Space) -> int:
+        """How many frames it renders to find its directions."""
+        return 0
 
     def recipe(self) -> str:
         """The same for entries that repeat one method with different seeds."""
         settings = {key: value for key, value in self if key not in ("name", "seed", "args")}
         return repr((settings, {key: value for key, value in getattr(self, "args", {}).items() if key != "seed"}))
 
-    def check(self, study: Study) -> Space:
+    def check(self, context: Context) -> Space:
         """Raises for any mistake that can be found without rendering, and returns the space to walk in."""
-        return study.model.space(self.space, self.layers)
+        return context.model.space(self.space, self.layers)
 
-    def find(self, study: Study, space: Space) -> list[Found]:
+    def find(self, context: Context, population: Sample, space: Space) -> list[Found]:
         """One result for each of `names`."""
         raise NotImplementedError
 

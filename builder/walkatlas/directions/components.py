@@ -5,13 +5,15 @@ from typing import ClassVar, Self
 import numpy as np
 from pydantic import Field, model_validator
 
-from walkatlas.directions.base import Found, Method
-from walkatlas.directions.vectors import fix_signs, normalise, restrict, straight
+from walkatlas.config.fields import Name, Numbers
+from walkatlas.directions.base import Context, Found, Method
+from walkatlas.directions.vectors import fix_signs, normalise, straight
 from walkatlas.errors import WalkatlasError
+from walkatlas.render.chunks import chunks_of
+from walkatlas.render.measures import scorer_rows, scores_in
+from walkatlas.render.networks import Networks
+from walkatlas.render.sampling import Sample
 from walkatlas.render.spaces import Space
-from walkatlas.schema import Name, Numbers
-from walkatlas.study.panel import scores
-from walkatlas.study.study import Study
 
 CANDIDATES = 20
 TRIAL_CODES = 32
@@ -38,11 +40,11 @@ class Components(Method):
             raise WalkatlasError(f"rename or flip names rank {min(stray)}, which is not among those in rank.")
         return self
 
-    def available(self, study: Study, space: Space) -> int:
+    def available(self, context: Context, space: Space) -> int:
         """How many components there are."""
         raise NotImplementedError
 
-    def components(self, study: Study, space: Space, count: int) -> np.ndarray:
+    def components(self, population: Sample, space: Space, count: int) -> np.ndarray:
         """The strongest components [count, D], in order, of either sign."""
         raise NotImplementedError
 
@@ -61,52 +63,53 @@ class Components(Method):
             return [rank in self.flip for rank in self.rank or [0]]
         return [bool(self.flip)] * len(self.names())
 
-    def check(self, study: Study) -> Space:
-        space = super().check(study)
-        if max(self.rank or [0]) >= (count := self.available(study, space)):
+    def check(self, context: Context) -> Space:
+        space = super().check(context)
+        if max(self.rank or [0]) >= (count := self.available(context, space)):
             raise WalkatlasError(f"there is no rank {max(self.rank or [0])}: ranks run from 0 to {count - 1} here.")
         return space
 
     def ranks(self, available: int) -> list[int]:
         return self.rank or list(range(min(CANDIDATES, available) if self.target else 1))
 
-    def trial_frames(self, study: Study, space: Space) -> int:
-        return 2 * TRIAL_CODES * len(self.ranks(self.available(study, space))) if self.target else 0
+    def trial_frames(self, context: Context, space: Space) -> int:
+        return 2 * TRIAL_CODES * len(self.ranks(self.available(context, space))) if self.target else 0
 
-    def find(self, study: Study, space: Space) -> list[Found]:
-        available = self.available(study, space)
+    def find(self, context: Context, population: Sample, space: Space) -> list[Found]:
+        available = self.available(context, space)
         ranks = self.ranks(available)
         # In whole blocks, so that adding a rank leaves the others exactly as they were.
         blocks = {rank: min(available, (rank // CANDIDATES + 1) * CANDIDATES) for rank in ranks}
-        solved = {count: self._solve(study, space, count) for count in set(blocks.values())}
+        solved = {count: self._solve(population, space, count) for count in set(blocks.values())}
         vectors = {rank: solved[count][rank][None] for rank, count in blocks.items()}
         origins = {rank: f"{self.title} component {rank} of {self.source(space)}" for rank in ranks}
         if not self.target:
             return [Found(space, f"{origins[rank]}.", vectors[rank]) for rank in ranks]
-        effects = self._effects(study, space, list(vectors.values()))
+        effects = self._effects(context.networks, population, space, list(vectors.values()))
         best = int(np.abs(effects).argmax())
         among = f"chosen from {len(ranks)} and turned" if len(ranks) > 1 else "turned"
         origin = f"{origins[ranks[best]]}, {among} to raise {self.target} on the population sample."
         return [Found(space, origin, vectors[ranks[best]] * (-1 if effects[best] < 0 else 1), candidates=len(ranks))]
 
-    def _solve(self, study: Study, space: Space, count: int) -> np.ndarray:
-        key = (self.method, study.population_key(space), self.source(space), count)
-        return study.cache.remember(key, lambda: {"rows": fix_signs(self.components(study, space, count))})["rows"]
+    def _solve(self, population: Sample, space: Space, count: int) -> np.ndarray:
+        key = (self.method, population.key(space), self.source(space), count)
+        return population.cache.remember(key, lambda: {"rows": fix_signs(self.components(population, space, count))})[
+            "rows"
+        ]
 
-    def _effects(self, study: Study, space: Space, vectors: list[np.ndarray]) -> np.ndarray:
+    def _effects(self, networks: Networks, population: Sample, space: Space, vectors: list[np.ndarray]) -> np.ndarray:
         """Each vector's mean change of the target, from real walks.
 
         A correlation with the score would be cheaper, but it would count layers that the edit leaves alone.
         """
         assert self.target is not None
-        panel, codes = study.panel, study.population.codes[:TRIAL_CODES]
-        target = panel.attributes.judged(self.target)
-        member = panel.members[target.scorer]
-        column = member.settings.attribute_names().index(target.name)
+        codes, target = population.codes[:TRIAL_CODES], networks.scorers.attributes.judged(self.target)
+        scorer = networks.scorers.all[target.scorer]
+        column = scorer.settings.attribute_names().index(target.name)
         chunks = []
         for vector in vectors:
-            unit = normalise(restrict(vector, space), "a component is zero in every layer that is edited.")
-            edit = straight(study, space, unit, "sigma", "code")
-            chunks += study.renderer.chunks(codes, [member.measure], edit, np.array([-1.0, 1.0]), TRIAL_CODES)
-        trials = study.renderer.stream(f"Choosing {self.name}", chunks)
-        return np.array([np.diff(scores([member], products)[..., column]).mean() for products in trials])
+            unit = normalise(space.restrict(vector), "a component is zero in every layer that is edited.")
+            edit = straight(population, space, unit, "sigma", "code")
+            chunks += chunks_of(edit, codes, [scorer_rows(scorer)], np.array([-1.0, 1.0]), TRIAL_CODES)
+        trials = networks.renderer.stream(f"Choosing {self.name}", chunks)
+        return np.array([np.diff(scores_in(products, [scorer])[..., column]).mean() for products in trials])

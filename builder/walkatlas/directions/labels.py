@@ -6,8 +6,8 @@ from typing import NamedTuple
 import numpy as np
 
 from walkatlas.attributes import fold
+from walkatlas.config.fields import RESERVED_SEEDS
 from walkatlas.errors import WalkatlasError
-from walkatlas.schema import RESERVED_SEEDS
 from walkatlas.tables.cells import WORDS, is_blank
 from walkatlas.tables.reading import read_table
 

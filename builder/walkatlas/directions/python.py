@@ -8,12 +8,13 @@ import torch
 from pydantic import Field
 from torch import Tensor
 
-from walkatlas.directions.base import Found, Path, PathMethod, describe
+from walkatlas.config.fields import Python
+from walkatlas.directions.base import CodePath, Context, Found, PathMethod, describe
 from walkatlas.errors import WalkatlasError
 from walkatlas.render.codes import Codes
+from walkatlas.render.sampling import Sample
 from walkatlas.render.spaces import Space
-from walkatlas.study.study import Study
-from walkatlas.usercode import Python, blaming
+from walkatlas.user_python import blaming
 
 
 class FromPython(PathMethod):
@@ -23,21 +24,25 @@ class FromPython(PathMethod):
     args: dict[str, Any] = Field(default_factory=dict)
     """More keyword arguments for the function."""
 
-    def check(self, study: Study) -> Space:
-        space = super().check(study)
-        codes = study.sampler.draw([0, 1])
-        self._path(study, space)(codes, space.locate(study.model.batch(codes)), float(self.steps(study)[-1]))
+    def check(self, context: Context) -> Space:
+        space = super().check(context)
+        codes = context.sampler.draw([0, 1])
+        self._path(context, space)(
+            codes, space.locate(context.model.batch(codes)), float(context.plan.settings.t(self.extent)[-1])
+        )
         return space
 
-    def find(self, study: Study, space: Space) -> list[Found]:
-        return [Found(space, f"The path that {self.python} takes in {describe(space)}.", path=self._path(study, space))]
+    def find(self, context: Context, population: Sample, space: Space) -> list[Found]:
+        return [
+            Found(space, f"The path that {self.python} takes in {describe(space)}.", path=self._path(context, space))
+        ]
 
-    def _path(self, study: Study, space: Space) -> Path:
-        function, generator = study.code.function(self.python), study.model.generator
+    def _path(self, context: Context, space: Space) -> CodePath:
+        function, generator = context.python.function(self.python), context.model.generator
         wanted = inspect.signature(function).parameters
 
         def path(codes: Codes, points: Tensor, t: float) -> Tensor:
-            given = points.expand(-1, generator.num_ws, -1) if space.name == "w" else points[:, 0]
+            given = points.expand(-1, space.rows, -1) if space.name == "w" else points[:, 0]
             labels = None if codes.labels is None else torch.from_numpy(codes.labels).to(points.device)
             extras = {
                 name: value for name, value in {"generator": generator, "labels": labels}.items() if name in wanted

@@ -1,31 +1,22 @@
 """From the config's entries to directions that are ready to walk."""
 
 from collections import defaultdict
-from collections.abc import Sequence
-from dataclasses import dataclass
+from collections.abc import Mapping, Sequence
+from dataclasses import replace
 from graphlib import CycleError, TopologicalSorter
-from typing import Any
 
 import numpy as np
 
+from walkatlas import records
 from walkatlas.attributes import fold
-from walkatlas.directions.base import Found, Method, describe
-from walkatlas.directions.vectors import normalise, orthogonalise, restrict, straight
+from walkatlas.config.reading import NAME
+from walkatlas.directions.base import Context, Found, Method, describe
+from walkatlas.directions.vectors import normalise, orthogonalise, straight
 from walkatlas.errors import WalkatlasError, concerning, listed, noting, suggest
 from walkatlas.render.edits import Curved, Edit, Straight
+from walkatlas.render.sampling import Sample
 from walkatlas.render.spaces import Space
-from walkatlas.study.study import Study
-
-
-@dataclass
-class Direction:
-    name: str
-    edit: Edit
-    t: np.ndarray
-    about: dict[str, Any]
-    """The keys of its entry in the bundle's index that say what it is."""
-    group: str | None = None
-    candidates: int = 1
+from walkatlas.render.walking import Direction
 
 
 def dependency_order(entries: Sequence[Method]) -> list[int]:
@@ -52,62 +43,75 @@ def dependency_order(entries: Sequence[Method]) -> list[int]:
         raise WalkatlasError(f"orthogonal_to leads back to itself ({circle}). Remove one link.") from None
 
 
-def check_directions(study: Study, entries: Sequence[Method]) -> list[Space]:
-    """Each entry's space, after reporting all the mistakes that can be found without rendering."""
+def needed_for(name: str, entries: Sequence[Method]) -> list[Method]:
+    """The entry that gives the direction of that name, and all that it is made orthogonal to."""
+    owners = {fold(each): entry for entry in entries for each in entry.names()}
+    if not isinstance(name, str) or fold(name) not in owners:
+        names = (each for entry in entries for each in entry.names())
+        raise WalkatlasError(f'The study has no direction "{name}". {suggest(str(name), names)}')
+    needed = [owners[fold(name)]]
+    for entry in needed:
+        needed += [other for other in (owners[fold(each)] for each in entry.orthogonal_to) if other not in needed]
+    return list({entry.name: entry for entry in needed}.values())
+
+
+def check_directions(context: Context, entries: Sequence[Method]) -> dict[str, Space]:
+    """Each entry's space by its name, after reporting all the mistakes that can be found without rendering."""
     problems: list[str] = []
     spaces: dict[str, Space] = {}
     for entry in (entries[at] for at in dependency_order(entries)):
         with noting(problems, f'directions["{entry.name}"]'):
-            space = entry.check(study)
+            space = entry.check(context)
             spaces |= dict.fromkeys(map(fold, entry.names()), space)
-            if study.given is not None:
-                space.locate(study.model.batch(study.given[:1]))
-            if study.photos and study.photos.settings.walk:
-                bench = study.photos.bench
-                space.locate(study.model.batch(bench.codes(bench.latents(1))))
+            if context.plan.given is not None:
+                space.points(context.plan.given[:1])
             for other in entry.orthogonal_to:
                 if (theirs := spaces.get(fold(other), space)).name != space.name:
                     raise WalkatlasError(
                         f'orthogonal_to needs one space, not {describe(space)} and {describe(theirs)} ("{other}").'
                     )
     if problems:
-        raise listed(problems, "walkatlas.toml")
-    return [spaces[fold(entry.names()[0])] for entry in entries]
+        raise listed(problems, NAME)
+    return {entry.name: spaces[fold(entry.names()[0])] for entry in entries}
 
 
-def find_directions(study: Study, entries: Sequence[Method], spaces: Sequence[Space]) -> list[Direction]:
+def find_directions(
+    context: Context, population: Sample, entries: Sequence[Method], spaces: Mapping[str, Space]
+) -> list[Direction]:
     directions: dict[str, Direction] = {}
-    for at in dependency_order(entries):
-        entry = entries[at]
+    for entry in (entries[at] for at in dependency_order(entries)):
         with concerning(f'Direction "{entry.name}"'):
-            results = entry.find(study, spaces[at])
+            results = entry.find(context, population, spaces[entry.name])
         for name, flip, found in zip(entry.names(), entry.flips(), results, strict=True):
             with concerning(f'Direction "{name}"'):
                 others = [directions[fold(other)] for other in entry.orthogonal_to]
-                directions[fold(name)] = _finish(study, entry, name, -1 if flip else 1, found, others)
-    _group(entries, directions)
-    return [directions[fold(name)] for entry in entries for name in entry.names()]
+                directions[fold(name)] = _finish(context, population, entry, name, -1 if flip else 1, found, others)
+    groups = _groups(entries, directions)
+    return [replace(directions[fold(name)], group=groups.get(name)) for entry in entries for name in entry.names()]
 
 
-def _group(entries: Sequence[Method], directions: dict[str, Direction]) -> None:
-    """Names the repeats of each method. Directions with different aims or units are never repeats of each other."""
-    members: dict[tuple[str | None, str], dict[object, list[Direction]]] = defaultdict(lambda: defaultdict(list))
+def _groups(entries: Sequence[Method], directions: Mapping[str, Direction]) -> dict[str, str]:
+    """The group of each direction that may have repeats. Those with different aims or units are never in one."""
+    members: dict[tuple[str | None, str], dict[object, list[str]]] = defaultdict(lambda: defaultdict(list))
     for entry in entries:
         # The components of one entry are different directions, not repeats.
         for name in entry.names() if entry.group or len(entry.names()) == 1 else ():
-            about = directions[fold(name)].about
+            about = directions[fold(name)].description
             aim = about["target"], about["training"] and about["training"]["attribute"], about["unit"]
-            members[entry.group, "" if entry.group else entry.recipe()][aim].append(directions[fold(name)])
-    for (declared, _), by_aim in members.items():
-        for repeats in by_aim.values():
-            first = repeats[0].name
-            for direction in repeats:
-                direction.group = f"{declared} ({first})" if declared and len(by_aim) > 1 else declared or first
+            members[entry.group, "" if entry.group else entry.recipe()][aim].append(name)
+    return {
+        name: f"{declared} ({repeats[0]})" if declared and len(by_aim) > 1 else declared or repeats[0]
+        for (declared, _), by_aim in members.items()
+        for repeats in by_aim.values()
+        for name in repeats
+    }
 
 
-def _finish(study: Study, entry: Method, name: str, sign: int, found: Found, others: list[Direction]) -> Direction:
+def _finish(
+    context: Context, population: Sample, entry: Method, name: str, sign: int, found: Found, others: list[Direction]
+) -> Direction:
     space, unit = found.space, entry.unit
-    centre: str | None
+    centre: records.Centre | None
     cosines: Sequence[float] = ()
     edit: Edit
     if found.vector is None:
@@ -117,28 +121,29 @@ def _finish(study: Study, entry: Method, name: str, sign: int, found: Found, oth
         centre, unit = None, entry.unit if "unit" in entry.model_fields_set else "raw"
     else:
         stack = np.broadcast_arrays(sign * found.vector, *map(_vector, others))
-        own, *conditions = (restrict(np.asarray(vector, np.float64), space) for vector in stack)
+        own, *conditions = (space.restrict(np.asarray(vector, np.float64)) for vector in stack)
         own = normalise(own, "it is zero in every layer that is edited, so there is nowhere to walk.")
         if conditions:
             own, cosines = orthogonalise(own, conditions)  # type: ignore[assignment]
-        centre = entry.centre or study.walks.centre
-        edit, rows = straight(study, space, own, unit, centre), len(own)
-    attributes, target = study.panel.attributes, entry.target or found.target
-    about = {
+        centre = entry.centre or context.plan.settings.centre
+        edit, rows = straight(population, space, own, unit, centre), len(own)
+    attributes, target = context.attributes, entry.target or found.target
+    description: records.Description = {
         "name": name,
         "method": entry.method,
         "origin": found.origin + (" Flipped." if sign < 0 else ""),
         "unsupervised": entry.unsupervised and target is None,
         "space": "w+" if rows > 1 else space.name,
-        "layers": space.layers,
+        "layers": None if space.layers is None else list(space.layers),
         "centre": centre,
         "unit": unit,
+        "t": context.plan.settings.t(entry.extent).tolist(),
         "orthogonal_to": [{"name": o.name, "cosine": float(c)} for o, c in zip(others, cosines, strict=True)],
         "training": found.training,
         "target": attributes.called(name) if target is None else attributes.position(target),
         "companions": [attributes.position(other) for other in entry.companions],
     }
-    return Direction(name, edit, entry.steps(study), about, candidates=found.candidates)
+    return Direction(description, edit, candidates=found.candidates)
 
 
 def _vector(direction: Direction) -> np.ndarray:

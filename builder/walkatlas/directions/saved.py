@@ -8,10 +8,10 @@ from typing import Annotated, Literal, Self
 import numpy as np
 from pydantic import BaseModel, ConfigDict, Field, StringConstraints, ValidationError, model_validator
 
+from walkatlas.caching.values import tensor_bytes
 from walkatlas.errors import WalkatlasError
 from walkatlas.files import read_text
 from walkatlas.generators.base import Generator
-from walkatlas.values import tensor_bytes
 
 OPENING = re.compile(rb'(\xef\xbb\xbf)?\s*\{\s*"[^\0]{6}')
 """A safetensors file may open with these two characters too, but has zeros among the next six."""

@@ -4,10 +4,11 @@ import numpy as np
 import torch
 
 from walkatlas.analysis.summaries import unit
+from walkatlas.directions.base import Context
 from walkatlas.directions.components import Components
 from walkatlas.errors import WalkatlasError
+from walkatlas.render.sampling import Sample
 from walkatlas.render.spaces import Space
-from walkatlas.study.study import Study
 
 
 def factorise(weights: np.ndarray) -> np.ndarray:
@@ -28,10 +29,10 @@ class Sefa(Components):
         weights = space.model.generator.latent_weights()
         return torch.cat([weights[layer] for layer in space.layers or range(len(weights))]).cpu().numpy()
 
-    def available(self, study: Study, space: Space) -> int:
+    def available(self, context: Context, space: Space) -> int:
         return min(self._weights(space).shape)
 
-    def components(self, study: Study, space: Space, count: int) -> np.ndarray:
+    def components(self, population: Sample, space: Space, count: int) -> np.ndarray:
         return factorise(self._weights(space))[:count]
 
     def source(self, space: Space) -> str:

@@ -5,17 +5,17 @@ from typing import Annotated, Self
 import numpy as np
 from pydantic import model_validator
 
+from walkatlas import records
 from walkatlas.analysis.fits import spread
-from walkatlas.analysis.summaries import HELD_OUT
 from walkatlas.attributes import SHOWN, Attributes, fold
-from walkatlas.cache import Arrays
-from walkatlas.directions.base import Found, Method, describe
+from walkatlas.caching.store import Arrays
+from walkatlas.config.fields import File, Name, Seed, attribute_by
+from walkatlas.directions.base import Context, Found, Method, describe
 from walkatlas.directions.labels import read_labels
 from walkatlas.directions.margin import widest_margin
 from walkatlas.errors import WalkatlasError
+from walkatlas.render.sampling import Sample
 from walkatlas.render.spaces import Space
-from walkatlas.schema import File, Name, Seed, attribute_by
-from walkatlas.study.study import Study
 
 LEAST_SIDE = 3
 
@@ -77,26 +77,26 @@ class Svm(Method):
             raise WalkatlasError("column goes with labels. Remove it.")
         return self
 
-    def check(self, study: Study) -> Space:
+    def check(self, context: Context) -> Space:
         if self.labels:
             labels = read_labels(self.labels, self.column, self.name)
             enough(labels.values, f'the column "{labels.column}" of {self.labels.name}')
-        return super().check(study)
+        return super().check(context)
 
-    def find(self, study: Study, space: Space) -> list[Found]:
-        return [self._from_labels(study, space) if self.labels else self._from_scores(study, space)]
+    def find(self, context: Context, population: Sample, space: Space) -> list[Found]:
+        return [self._from_labels(context, space) if self.labels else self._from_scores(context, population, space)]
 
-    def _from_scores(self, study: Study, space: Space) -> Found:
+    def _from_scores(self, context: Context, population: Sample, space: Space) -> Found:
         assert self.attribute is not None
-        attributes = study.panel.attributes
+        attributes = context.attributes
         attribute = attributes.trained(self.attribute)
-        high, low = enough(study.population.scores[:, attribute.column], f"the score {attribute.label}")
+        high, low = enough(population.scores[:, attribute.column], f"the score {attribute.label}")
 
         def compute() -> Arrays:
-            points = study.points(space).mean(1)
+            points = population.points(space).mean(1)
             return separate(points[high], points[low], self.seed)
 
-        result = study.cache.remember(("svm", study.population_key(space), high, low, self.seed), compute)
+        result = context.cache.remember(("svm", population.key(space), high, low, self.seed), compute)
         judged = (
             [attribute]
             if attribute in attributes.shown
@@ -117,26 +117,32 @@ class Svm(Method):
             target=target,
         )
 
-    def _from_labels(self, study: Study, space: Space) -> Found:
+    def _from_labels(self, context: Context, space: Space) -> Found:
         assert self.labels is not None
         labels = read_labels(self.labels, self.column, self.name)
-        high, low = (study.sampler.draw(labels.seeds[side]) for side in sides(labels.values))
+        high, low = (context.sampler.draw(labels.seeds[side]) for side in sides(labels.values))
 
         def compute() -> Arrays:
-            return separate(study.locate(space, high).mean(1), study.locate(space, low).mean(1), self.seed)
+            return separate(space.points(high).mean(1), space.points(low).mean(1), self.seed)
 
-        result = study.cache.remember(("svm", study.population_key(space), high.key(), low.key(), self.seed), compute)
+        result = context.cache.remember(
+            ("svm", context.model.key, space.name, high.key(), low.key(), self.seed), compute
+        )
         origin = (
             f'A linear SVM in {describe(space)} on the labels "{labels.column}": {len(high)} high, {len(low)} low, '
             f"{labels.blanks} blank and left out. Held-out accuracy {result['figures'][-1]:.0%}."
         )
-        study.renderer.reporter.say(f"{self.name}: {origin}")
+        context.networks.renderer.reporter.say(f"{self.name}: {origin}")
         return Found(space, origin, result["vector"], training=training_record(None, labels.column, False, result))
 
 
-def training_record(scorer: int | None, attribute: str, circular: bool, result: Arrays) -> dict[str, object]:
-    figures = dict(zip(HELD_OUT, result["figures"].tolist(), strict=True))
-    return {"scorer": scorer, "attribute": attribute, "circular": circular, **figures}
+def held_out(result: Arrays) -> records.HeldOut:
+    precision, recall, f1, accuracy = result["figures"].tolist()
+    return {"precision": precision, "recall": recall, "f1": f1, "accuracy": accuracy}
+
+
+def training_record(scorer: int | None, attribute: str, circular: bool, result: Arrays) -> records.Training:
+    return {"scorer": scorer, "attribute": attribute, "circular": circular, **held_out(result)}
 
 
 def enough(values: np.ndarray, what: str) -> tuple[np.ndarray, np.ndarray]:

@@ -1,4 +1,4 @@
-"""From a vector to an edit: restricting it to layers, removing other directions, and scaling it."""
+"""From a vector to an edit: removing other directions, and scaling it."""
 
 from collections.abc import Sequence
 
@@ -6,8 +6,8 @@ import numpy as np
 
 from walkatlas.errors import WalkatlasError
 from walkatlas.render.edits import Straight
+from walkatlas.render.sampling import Sample
 from walkatlas.render.spaces import Space
-from walkatlas.study.study import Study
 
 NOTHING = 1e-5
 """A length, relative to the original, below which only rounding is left."""
@@ -18,17 +18,6 @@ def normalise(vector: np.ndarray, problem: str) -> np.ndarray:
     if not length > 0:
         raise WalkatlasError(problem)
     return vector / length
-
-
-def restrict(vector: np.ndarray, space: Space) -> np.ndarray:
-    """The vector [R, D] without its parts in layers that are not edited."""
-    if space.layers is None:
-        return vector
-    generator = space.model.generator
-    edited = np.isin(np.arange(generator.num_ws), space.layers)
-    if space.name == "s":
-        return vector * np.repeat(edited, generator.style_sizes)
-    return vector * edited[:, None] if len(vector) > 1 else vector
 
 
 def orthogonalise(vector: np.ndarray, others: Sequence[np.ndarray]) -> tuple[np.ndarray, np.ndarray]:
@@ -64,9 +53,9 @@ def fix_signs(vectors: np.ndarray) -> np.ndarray:
     return vectors * np.sign(np.take_along_axis(vectors, np.abs(vectors).argmax(1)[:, None], 1))
 
 
-def straight(study: Study, space: Space, vector: np.ndarray, unit: str, centre: str) -> Straight:
+def straight(population: Sample, space: Space, vector: np.ndarray, unit: str, centre: str | None) -> Straight:
     """The edit along a unit vector [R, D]."""
-    points = study.points(space)
+    points = population.points(space)
     mean = points.mean(0, dtype=np.float64)
     along = None
     if unit == "raw":
@@ -81,5 +70,5 @@ def straight(study: Study, space: Space, vector: np.ndarray, unit: str, centre: 
             raise WalkatlasError(
                 'the population does not vary along it, so its σ is 0. Set unit = "raw" and an extent.'
             )
-    anchor = {"neutral": mean, "origin": np.zeros_like(mean), "code": None}[centre]
+    anchor = {"neutral": mean, "origin": np.zeros_like(mean)}.get(centre or "code")
     return Straight(space, vector, stride, anchor, along)

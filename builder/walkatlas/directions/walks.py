@@ -7,12 +7,12 @@ from torch import Tensor
 
 from walkatlas.checkpoints.arrays import as_array, entry_of
 from walkatlas.checkpoints.files import read
-from walkatlas.directions.base import Found, PathMethod, describe
+from walkatlas.config.fields import File
+from walkatlas.directions.base import Context, Found, PathMethod, describe
 from walkatlas.errors import WalkatlasError, some
 from walkatlas.render.codes import Codes
+from walkatlas.render.sampling import Sample
 from walkatlas.render.spaces import Space
-from walkatlas.schema import File
-from walkatlas.study.study import Study
 
 CHECKED = 64
 """This many walks are checked against the codes they are taken to belong to."""
@@ -26,11 +26,11 @@ class FromWalks(PathMethod):
     space: str
     """The space of the latents. Required."""
 
-    def check(self, study: Study) -> Space:
-        space = super().check(study)
-        walks = self._read(study, space)
-        count = min(CHECKED, study.walks.count)
-        own = study.locate(space, study.candidates(0, count)).mean(1)
+    def check(self, context: Context) -> Space:
+        space = super().check(context)
+        walks = self._read(context, space)
+        count = min(CHECKED, context.plan.settings.count)
+        own = space.points(context.plan.candidates(0, count)).mean(1)
         middles = walks[:count].mean((1, 2))
         nearest = np.square(middles[:, None] - own).sum(2).argmin(1)
         # Otherwise every walk would be shown, and explained, with another code's starting attributes.
@@ -41,27 +41,24 @@ class FromWalks(PathMethod):
             )
         return space
 
-    def find(self, study: Study, space: Space) -> list[Found]:
-        walks, steps = torch.from_numpy(self._read(study, space)), self.steps(study)
-        rows = self._rows(study, study.starts.codes)
-        if rows.max() >= len(walks):
-            raise WalkatlasError(
-                f"{self.walks.name} has {len(walks)} walks, but after the filters {rows.max() + 1} are needed."
-            )
+    def find(self, context: Context, population: Sample, space: Space) -> list[Found]:
+        walks, steps = torch.from_numpy(self._read(context, space)), context.plan.settings.t(self.extent)
 
         def path(codes: Codes, points: Tensor, t: float) -> Tensor:
             # Between steps only for the centre of an even number of them.
             place = float(np.interp(t, steps, np.arange(len(steps))))
-            own = walks[self._rows(study, codes)]
+            rows = codes.ids - context.plan.settings.seed
+            if rows.min() < 0 or rows.max() >= len(walks):
+                raise WalkatlasError(
+                    f"{self.walks.name} has {len(walks)} walks, and none for code {codes.ids[rows.argmax()]}. "
+                    "After the filters, more are needed than walks.count."
+                )
+            own = walks[rows]
             return own[:, int(place)].lerp(own[:, int(np.ceil(place))], place % 1).to(points)
 
         return [Found(space, f"Walks in {describe(space)} read from {self.walks.name}.", path=path)]
 
-    @staticmethod
-    def _rows(study: Study, codes: Codes) -> np.ndarray:
-        return codes.ids - study.walks.seed
-
-    def _read(self, study: Study, space: Space) -> np.ndarray:
+    def _read(self, context: Context, space: Space) -> np.ndarray:
         """[N, T, R, D]"""
         content = read(self.walks)
         if self.key is not None:
@@ -72,7 +69,7 @@ class FromWalks(PathMethod):
             # No guess, since its shape and its nearness to the study's codes are both checked.
             (content,) = content.values()
         array = as_array(content, self.walks)
-        count, steps, layers = study.walks.count, study.walks.steps, space.model.generator.num_ws
+        count, steps, layers = context.plan.settings.count, context.plan.settings.steps, space.rows
         shapes = [
             (steps, space.size),
             *([(steps, rows, space.size) for rows in (layers, 1)] if space.name == "w" else []),

@@ -68,6 +68,15 @@ class Generator(nn.Module):
     style_sizes: tuple[int, ...] = ()
     """Where there is a style space, the width of each stage's control; stage i then reads only row i of W."""
 
+    @property
+    def has_w(self) -> bool:
+        return self.num_ws > 0
+
+    @property
+    def ws_shape(self) -> tuple[int, int]:
+        """That of one code in W+."""
+        return self.num_ws, self.w_dim
+
     def map(self, z: Tensor, label: Tensor | None = None) -> Tensor:
         """Codes [N, z_dim] and class numbers [N] to W [N, L, D]."""
         raise WalkatlasError(f"This generator ({self.architecture}) has no W space. Use generate(z).")

@@ -69,7 +69,7 @@ def convolve(x: Tensor, weight: Tensor, around: Around, blur: Tensor | None = No
     inputs, outputs = weight.shape[:2] if weight.shape[3] == 4 else (weight.shape[1], weight.shape[0])
     # The fused path checks no bounds, so torch is left to complain of a wrong width.
     if _worth_fusing(x, weight, around, zoom) and x.shape[1] == inputs:
-        from walkatlas.generators import winograd
+        from walkatlas.generators.cpu_kernels import winograd
 
         kernel = derived(weight, "winograd", lambda weight: winograd.pack(_phases(weight, blur)))
         return winograd.convolve(x, kernel, around, outputs, zoom)

@@ -8,10 +8,10 @@ import torch
 from torch import Tensor, nn
 from torch.nn import functional as F
 
+from walkatlas.caching.identity import check_finite
 from walkatlas.errors import WalkatlasError
-from walkatlas.fingerprint import check_finite
 from walkatlas.generators.base import Carry, Generator, pool
-from walkatlas.usercode import running
+from walkatlas.user_python import running
 
 PIXELS = "pixels"
 PIXEL_GRID = 8

@@ -170,7 +170,7 @@ class FilteredLayer(nn.Module):
         shape = self.shape
         up, down = (self.up_filter, shape.up), (self.down_filter, shape.down)
         if fusable(x, up[0], down[0]) and shape.up > 1 and x[0].numel() >= LEAST_FUSED:
-            from walkatlas.generators.antialias import filtered_activation
+            from walkatlas.generators.cpu_kernels.antialias import filtered_activation
 
             return filtered_activation(x, up, shape.padding, slope, shape.clamp, down)
         if shape.up > 1 or shape.up_taps > 1 or any(shape.padding):

@@ -3,17 +3,18 @@
 from collections.abc import Sequence
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass, field
+from functools import cache as once
 from pathlib import Path
 
 import numpy as np
 import torch
-from pi_heif import register_heif_opener
 from PIL import Image, ImageOps
 from torch import Tensor
 
 from walkatlas.errors import WalkatlasError, some, warn
 from walkatlas.files import sha256_of
 from walkatlas.photos.colour import upright_srgb
+from walkatlas.render.measures import from_bytes
 
 FORMATS = ("JPEG", "PNG", "WEBP", "TIFF", "BMP", "GIF", "AVIF", "HEIF", "JPEG2000", "PPM")
 """Not all that Pillow knows, since it hands some formats to other programs."""
@@ -21,7 +22,13 @@ NOT_PHOTOS = {".csv", ".tsv", ".xlsx", ".txt", ".md", ".json", ".xmp", ".db", ".
 READING = 2
 """Part of the key of all that is cached for a photo. Raise it with any change to the pixels that a file gives."""
 
-register_heif_opener()
+
+@once
+def register_heif() -> None:
+    """Late, since most studies have no photos."""
+    from pi_heif import register_heif_opener
+
+    register_heif_opener()
 
 
 @dataclass(frozen=True)
@@ -40,6 +47,7 @@ class Framing:
 
     def pixels(self, path: Path) -> np.ndarray:
         """[H, W, C], uint8: upright, in sRGB, on white where it is transparent, and cropped or padded to the frame."""
+        register_heif()
         with Image.open(path, formats=FORMATS) as stored:
             stored.draft(None, (2 * max(self.height, self.width),) * 2)
             image = upright_srgb(stored)
@@ -52,11 +60,6 @@ class Framing:
         with ThreadPoolExecutor(torch.get_num_threads()) as pool:
             pixels = np.stack(list(pool.map(self.pixels, (photo.path for photo in photos))))
         return from_bytes(torch.from_numpy(pixels).to(device))
-
-
-def from_bytes(pixels: Tensor) -> Tensor:
-    """uint8 [N, H, W, C] as images [N, C, H, W] in [-1, 1]."""
-    return pixels.permute(0, 3, 1, 2) / 127.5 - 1
 
 
 def _photo(path: Path) -> Photo | None:

@@ -5,9 +5,8 @@ from typing import Annotated, Literal, Self
 
 from pydantic import AfterValidator, Field, ValidationInfo, model_validator
 
+from walkatlas.config.fields import File, Files, Folded, Folder, HubModel, Name, Section, reading
 from walkatlas.errors import WalkatlasError
-from walkatlas.schema import File, Files, Folded, Folder, Name, Section, reading
-from walkatlas.scorers.hub import HubModel
 
 MOST_SHOWN = 64
 PIXELS = "pixels"

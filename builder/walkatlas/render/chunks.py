@@ -1,30 +1,25 @@
-"""Streaming codes through the networks in cached chunks, shared out among processes."""
+"""Rendering codes in chunks, of which the cache keeps each measure apart."""
 
-from collections import deque
 from collections.abc import Callable, Iterator, Sequence
-from concurrent.futures import Future, ThreadPoolExecutor
-from contextlib import ExitStack
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from functools import cached_property
+from typing import NamedTuple
 
 import numpy as np
-from filelock import Timeout
 from torch import Tensor
 
-from walkatlas.cache import Arrays, Cache, digest
-from walkatlas.fingerprint import check_finite
-from walkatlas.progress import Reporter
+from walkatlas.caching.identity import check_finite
+from walkatlas.caching.store import Arrays, Cache, digest
+from walkatlas.progress import Reporter, no_progress
 from walkatlas.render.codes import Codes
-from walkatlas.render.edits import Edit
-from walkatlas.render.frames import FINITE, Frames
+from walkatlas.render.frames import FINITE, OWN_IMAGE, Batches, FrameSource
 from walkatlas.render.measures import Measure
-from walkatlas.render.spaces import Model
+from walkatlas.render.sharing import share_out
 
 WALKS = 32
 """Codes to a chunk of walks. Chunks are fixed ranges, so that the batch size never changes a key."""
 STILLS = 256
 """Codes to a chunk of the population."""
-IN_FLIGHT = 4
 
 Products = dict[str, Arrays]
 """What a chunk yields, by each measure's `product`. Rows [N, T, ...] are under "rows"."""
@@ -32,161 +27,106 @@ Products = dict[str, Arrays]
 
 @dataclass(frozen=True)
 class Chunk:
-    model_key: str
-    first: int
+    source: FrameSource
     codes: Codes
+    t: np.ndarray
+    first: int
+    """The position of its first code among all."""
     measures: Sequence[Measure]
-    edit: Edit | None = None
-    t: np.ndarray | None = None
 
     @cached_property
     def key(self) -> str:
-        walk = None if self.edit is None or self.t is None else self.edit.key(self.codes, self.t)
-        return digest(self.model_key, self.codes.key(), walk)
+        return digest(self.source.key(self.codes, self.t), self.codes.key())
 
     def count(self, measure: Measure) -> int:
         """How many of the chunk's codes the measure keeps."""
         limit = len(self.codes) if measure.walks is None or not measure.keep else measure.walks - self.first
         return min(len(self.codes), limit)
 
-    def keys(self) -> dict[str, str]:
-        return {m.product: digest(self.key, m.product, self.count(m)) for m in self.measures}
+    def key_of(self, measure: Measure) -> str:
+        return digest(self.key, measure.product, self.count(measure))
 
 
-@dataclass
+def chunks_of(
+    source: FrameSource, codes: Codes, measures: Sequence[Measure], t: np.ndarray = OWN_IMAGE, size: int = WALKS
+) -> list[Chunk]:
+    return [
+        Chunk(source, codes[at : at + size], t, at, [m for m in measures if m.walks is None or at < m.walks])
+        for at in range(0, len(codes), size)
+    ]
+
+
+class Measured(NamedTuple):
+    """A chunk's rows, still on the device."""
+
+    chunk: Chunk
+    measures: Sequence[Measure]
+    steps: np.ndarray
+    """The chunk's, and 0 if a measure needs the centre."""
+    rows: dict[str, Tensor]
+    centres: Products
+    """The rows at t = 0, where they came from the cache and not from the device."""
+
+
+@dataclass(frozen=True)
 class Renderer:
-    model: Model
-    key: str
-    """Identifies the generator, with its truncation."""
-    frames: Frames
+    batches: Batches
     cache: Cache
     reporter: Reporter
-    rank: int = 0
-    ranks: int = 1
-    overlap: bool = False
-    """Whether threads copy, encode and store one chunk while the device renders the next."""
+    threads: int = 0
+    """How many chunks are copied, encoded and stored while the device renders the next."""
 
-    def chunks(
-        self,
-        codes: Codes,
-        measures: Sequence[Measure],
-        edit: Edit | None = None,
-        t: np.ndarray | None = None,
-        size: int = WALKS,
-    ) -> list[Chunk]:
-        """The chunks of the codes' walks or, with no edit, of their own images (T is then 1)."""
-        return [
-            Chunk(
-                self.key, at, codes[at : at + size], [m for m in measures if m.walks is None or at < m.walks], edit, t
-            )
-            for at in range(0, len(codes), size)
-        ]
+    def render(self, label: str, chunks: Sequence[Chunk], wait: bool = True) -> None:
+        """Puts in the cache what it lacks. Without `wait`, other processes may still be at work on some of it."""
+        lacking = {chunk.key: chunk for chunk in chunks if self._lacking(chunk)}
+        total = sum(len(chunk.codes) for chunk in chunks)
+        with self.reporter.bar(label, total, cached=not lacking) as advance:
+            advance(total - sum(len(chunk.codes) for chunk in lacking.values()))
+
+            def measure(chunk: Chunk) -> Measured:
+                return self._measure(chunk, self._lacking(chunk), advance)
+
+            share_out(self.cache, lacking, measure, self._store, self.threads, wait)
+
+    def read(self, chunk: Chunk, measures: Sequence[Measure] | None = None) -> Products:
+        """A chunk's products, or those of some of its measures. Any that is absent or damaged is rendered now."""
+        wanted = chunk.measures if measures is None else measures
+        found = {m.product: arrays for m in wanted if (arrays := self.cache.get(chunk.key_of(m))) is not None}
+        return found | self._store(self._measure(chunk, [m for m in wanted if m.product not in found], no_progress))
 
     def stream(self, label: str, chunks: Sequence[Chunk]) -> Iterator[Products]:
-        """Each chunk's products, in order. Only what the cache lacks is rendered."""
-        if self.ranks > 1:
-            self.help(label, chunks)
-        with self.reporter.bar(
-            label, sum(len(chunk.codes) for chunk in chunks), all(map(self._stored, chunks))
-        ) as advance:
-            yield from self._made(chunks, advance, wait=True)
+        """Each chunk's products, in order."""
+        self.render(label, chunks)
+        return map(self.read, chunks)
 
-    def products(self, chunks: Sequence[Chunk]) -> Iterator[Products]:
-        """As `stream`, with no progress bar."""
-        return self._made(chunks, _ignore, wait=True)
+    def _lacking(self, chunk: Chunk) -> list[Measure]:
+        return [measure for measure in chunk.measures if not self.cache.path(chunk.key_of(measure)).exists()]
 
-    def help(self, label: str, chunks: Sequence[Chunk]) -> None:
-        """Renders the chunks that no other process has in hand, beginning with this one's share."""
-        start = len(chunks) * self.rank // self.ranks
-        turn = [*chunks[start:], *chunks[:start]]
-        missing = [chunk for chunk in turn if not self._stored(chunk)]
-        if missing:
-            with self.reporter.bar(f"{label} (shared)", sum(len(chunk.codes) for chunk in missing)) as advance:
-                deque(self._made(missing, advance, wait=False), maxlen=0)
+    def _measure(self, chunk: Chunk, measures: Sequence[Measure], advance: Callable[[int], None]) -> Measured:
+        if not measures:
+            advance(len(chunk.codes))
+            return Measured(chunk, (), chunk.t, {}, {})
+        steps = np.union1d(chunk.t, [0]) if any(measure.paired for measure in measures) else chunk.t
+        centres: Products = {}
+        if chunk.source.centre is not None and 0 in steps:
+            raw = [measure.raw for measure in measures]
+            centres = self.read(Chunk(chunk.source.centre, chunk.codes, OWN_IMAGE, chunk.first, raw))
+        rendered = steps[steps != 0] if centres else steps
+        rows = self.batches.measure(chunk.source, chunk.codes, rendered, measures, advance)
+        return Measured(chunk, measures, steps, rows, centres)
 
-    def _stored(self, chunk: Chunk) -> bool:
-        return all(self.cache.path(key).exists() for key in chunk.keys().values())
-
-    def _made(self, chunks: Sequence[Chunk], advance: Callable[[int], None], wait: bool) -> Iterator[Products]:
-        pending: deque[Future[Products]] = deque()
-        with ThreadPoolExecutor(IN_FLIGHT) as pool:
-            for chunk in chunks:
-                finish = self._begin(chunk, advance, wait)
-                if not self.overlap:
-                    yield finish()
-                    continue
-                pending.append(pool.submit(finish))
-                if len(pending) > IN_FLIGHT:
-                    yield pending.popleft().result()
-            for future in pending:
-                yield future.result()
-
-    def _begin(self, chunk: Chunk, advance: Callable[[int], None], wait: bool) -> Callable[[], Products]:
-        """Does the device's part of a chunk, and returns a function that does the rest."""
-        keys, found = chunk.keys(), Products()
-
-        def missing() -> list[Measure]:
-            for product, key in keys.items():
-                if product not in found and (arrays := self.cache.get(key)) is not None:
-                    found[product] = arrays
-            return [measure for measure in chunk.measures if measure.product not in found]
-
-        with ExitStack() as stack:
-            if missing():
-                try:
-                    stack.enter_context(self.cache.lock(chunk.key).acquire(blocking=wait))
-                except Timeout:
-                    advance(len(chunk.codes))
-                    return dict
-            # Another process may have made it while this one waited for the lock.
-            if not (wanted := missing()):
-                advance(len(chunk.codes))
-                return lambda: found
-            gather = self._render(chunk, wanted, advance)
-            held = stack.pop_all()
-
-        def finish() -> Products:
-            with held:
-                for measure, (rows, centres) in zip(wanted, gather(), strict=True):
-                    count = chunk.count(measure)
-                    found[measure.product] = (
-                        measure.keep(rows[:count], centres[:count]) if measure.keep else {"rows": rows}
-                    )
-                    self.cache.put(keys[measure.product], found[measure.product])
-            return found
-
-        return finish
-
-    def _render(
-        self, chunk: Chunk, wanted: Sequence[Measure], advance: Callable[[int], None]
-    ) -> Callable[[], Iterator[tuple[np.ndarray, np.ndarray]]]:
-        """Renders on the device, and returns a function that fetches each measure's rows and centres."""
-        batch, edit, t = (self.model.batch(chunk.codes), chunk.edit, np.zeros(1) if chunk.t is None else chunk.t)
-        paired = any(measure.paired for measure in wanted)
-        steps = np.union1d(t, [0]) if paired else t
-        centre = int(np.abs(steps).argmin())
-        own: Products = {}
-        if edit is None:
-            space, points = self.model.space(), batch.latent[:, None]
-        else:
-            if edit.keeps_code and steps[centre] == 0:
-                # The middle frame is the same in every direction that is centred on the code.
-                still = replace(chunk, measures=[measure.raw for measure in wanted], edit=None, t=None)
-                own = self._begin(still, _ignore, True)()
-            space, points = edit.space, edit.walk(chunk.codes, np.delete(steps, centre) if own else steps)
-        taken: dict[str, Tensor] = self.frames.measure(space, batch, points, wanted, advance)
-
-        def gather() -> Iterator[tuple[np.ndarray, np.ndarray]]:
+    def _store(self, measured: Measured) -> Products:
+        chunk, measures, steps, taken, centres = measured
+        products, middle = Products(), int(np.abs(steps).argmin())
+        if measures:
             check_finite(taken[FINITE.key].float().cpu().numpy(), FINITE.name)
-            for measure in wanted:
-                rows = taken[measure.key].cpu().numpy()
-                check_finite(rows, measure.name)
-                if own:
-                    rows = np.insert(rows, centre, own[measure.key]["rows"][:, 0], axis=1)
-                yield rows[:, np.isin(steps, t)] if len(steps) > len(t) else rows, rows[:, centre]
-
-        return gather
-
-
-def _ignore(count: int) -> None:
-    """Stands in for a progress bar."""
+        for measure in measures:
+            rows, count = taken[measure.key].cpu().numpy(), chunk.count(measure)
+            check_finite(rows, measure.name)
+            if centres:
+                rows = np.insert(rows, middle, centres[measure.key]["rows"][:, 0], axis=1)
+            walked = rows[:, np.isin(steps, chunk.t)] if len(steps) > len(chunk.t) else rows
+            arrays = measure.keep(walked[:count], rows[:count, middle]) if measure.keep else {"rows": walked}
+            self.cache.put(chunk.key_of(measure), arrays)
+            products[measure.product] = arrays
+        return products

@@ -1,15 +1,16 @@
 """Codes: drawn from seeds, or read from files of latents."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 
 import numpy as np
 
-from walkatlas.cache import digest
+from walkatlas.attributes import fold
+from walkatlas.caching.store import digest
 from walkatlas.checkpoints.files import read
-from walkatlas.checkpoints.latents import latents_in
-from walkatlas.errors import WalkatlasError
+from walkatlas.checkpoints.latents import as_codes, latents_in
+from walkatlas.errors import WalkatlasError, suggest
 from walkatlas.generators.base import Generator
 
 FEW_CLASSES = 20
@@ -56,6 +57,10 @@ class Codes:
     def in_w(self) -> bool:
         return self.latents.ndim == 3
 
+    def undoing(self, truncation: float) -> "Codes":
+        """Codes that were found without truncation, for a model that has it and is to leave them as they are."""
+        return self if self.in_w else replace(self, latents=self.latents / np.float32(truncation))
+
     def key(self) -> str:
         return digest(self.latents, self.labels)
 
@@ -69,6 +74,22 @@ class Sampler:
     class_names: Sequence[str] = ()
     """Of all the generator's classes."""
 
+    @classmethod
+    def of(cls, generator: Generator, names: list[str] | None, chosen: Sequence[int | str] | None) -> "Sampler":
+        """`names` are those of all the generator's classes, and `chosen` the ones to use."""
+        names = names or [f"class {number}" for number in range(generator.classes)]
+        if chosen and not generator.classes:
+            raise WalkatlasError("Classes were chosen, but the generator has none. Leave them out.")
+        by_name = {str(at): at for at in range(len(names))} | {fold(name): at for at, name in enumerate(names)}
+        numbers = [
+            by_name.get(fold(name), -1) if isinstance(name, str) else name for name in chosen or range(len(names))
+        ]
+        for name, number in zip(chosen or (), numbers, strict=False):
+            if not 0 <= number < len(names):
+                hint = suggest(name, names) if isinstance(name, str) else f"They run from 0 to {len(names) - 1}."
+                raise WalkatlasError(f'The generator has no class "{name}". {hint}')
+        return cls(generator, list(dict.fromkeys(numbers)), names)
+
     def draw(self, seeds: Sequence[int] | np.ndarray) -> Codes:
         """Each code from its own seed, as NVlabs draws it."""
         random = np.random.RandomState()
@@ -81,7 +102,7 @@ class Sampler:
     def read(self, paths: Sequence[Path], space: str, key: str | None = None) -> Codes:
         """The latents of every file in turn. `space` is "z" or "w", and `key` picks an entry of each file."""
         parts = [
-            self.shaped(found.array, path, space, found.one_each or len(paths) > 1)
+            as_codes(self.generator, found.array, path, space, found.one_each or len(paths) > 1)
             for path in paths
             for found in latents_in(read(path), path, space, key, "walks.codes_key")
         ]
@@ -93,27 +114,3 @@ class Sampler:
     def _labelled(self, ids: np.ndarray, latents: np.ndarray) -> Codes:
         order = np.array(self.classes)[class_order(len(self.classes))]
         return Codes(ids, latents, order[ids % len(order)] if self.classes else None)
-
-    def shaped(self, array: np.ndarray, path: Path, space: str, one_each: bool) -> np.ndarray:
-        """An array from `path` as Z [N, D] or W [N, R, D]. With `one_each`, L rows are taken for one W+ code."""
-        generator, shape = self.generator, list(array.shape)
-        if space == "w" and not generator.num_ws:
-            raise WalkatlasError(f"{path} is said to hold W codes, but a {generator.architecture} has no W space.")
-        size, layers = (generator.w_dim if space == "w" else generator.z_dim), generator.num_ws
-        array = np.atleast_2d(array)
-        if array.shape[-1] != size or array.ndim > (3 if space == "w" else 2):
-            wanted = f"[N, {size}] or [N, {layers}, {size}]" if space == "w" else f"[N, {size}]"
-            raise WalkatlasError(f"{path} has shape {shape}, but this generator's {space.upper()} codes are {wanted}.")
-        if space == "w" and array.ndim == 2:
-            if len(array) == layers > 1 and not one_each and (array != array[0]).any():
-                raise WalkatlasError(
-                    f"{path} has shape {shape}, which may be one W+ code or {layers} W codes. "
-                    f"Save it as [1, {layers}, {size}] for the first or [{layers}, 1, {size}] for the second."
-                )
-            array = array[None] if len(array) == layers else array[:, None]
-        if space == "w" and array.shape[1] not in (1, layers):
-            raise WalkatlasError(
-                f"{path} has codes of {array.shape[1]} layers, and the generator has {layers}. "
-                "The file probably belongs to another model."
-            )
-        return array

@@ -1,58 +1,68 @@
-"""Running the networks, a batch of frames at a time."""
+"""Rendering frames a batch at a time, and measuring them."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
+from typing import Protocol
 
+import numpy as np
 import torch
 from torch import Tensor
 
 from walkatlas.devices import halved
-from walkatlas.generators.base import Carry
+from walkatlas.progress import no_progress
+from walkatlas.render.codes import Codes
 from walkatlas.render.measures import Measure
-from walkatlas.render.spaces import Batch, Space
 
 FINITE = Measure("The generator", "finite", lambda images, _: images.sum((1, 2, 3), dtype=torch.float32))
+OWN_IMAGE = np.zeros(1)
+"""The one step of a code that is not walked."""
+
+
+class FrameSource(Protocol):
+    """All that the renderer knows of a model and a direction."""
+
+    def frames(self, codes: Codes, t: np.ndarray, size: int) -> Iterator[tuple[Tensor, Tensor]]:
+        """The images [B, C, H, W] and features [B, F] of each code at each step in turn, at most `size` at a time."""
+
+    def key(self, codes: Codes, t: np.ndarray) -> str:
+        """Everything besides the codes that decides their frames."""
+
+    @property
+    def centre(self) -> "FrameSource | None":
+        """The source of the frames at t = 0, if they are the same in other directions."""
 
 
 @dataclass
-class Frames:
+class Batches:
     """Renders frames and measures them. Each full image is dropped with its batch."""
 
+    device: torch.device
     size: int
-    """The batch size, which is halved whenever the device runs out of memory."""
+    """Halved whenever the device runs out of memory."""
 
     def measure(
-        self, space: Space, batch: Batch, points: Tensor, measures: Sequence[Measure], advance: Callable[[int], None]
+        self,
+        source: FrameSource,
+        codes: Codes,
+        t: np.ndarray,
+        measures: Sequence[Measure],
+        advance: Callable[[int], None] = no_progress,
     ) -> dict[str, Tensor]:
-        """Each measure's rows [N, T, ...] by its key, and FINITE's, for N codes moved to `points` [N, T, R, D]."""
-        takers = {measure.key: measure for measure in measures}
-        parts: list[dict[str, Tensor]] = []
-        done = 0
-        while done < len(points):
-            group = slice(done, done + max(1, self.size // points.shape[1]))
+        """Each measure's rows [N, T, ...] by its key, and FINITE's. `advance` is told of finished codes."""
+        takers, reported = {measure.key: measure.take for measure in measures}, 0
+        while True:
+            parts, done = [], 0
             try:
-                parts += self._group(space, batch.take(group), points[group], takers)
+                for images, features in source.frames(codes, t, self.size):
+                    finite = {FINITE.key: FINITE.take(images, features)}
+                    # Scorers judge the picture that the reader sees.
+                    images, features = images.float().clamp(-1, 1), features.float()
+                    parts.append(finite | {key: take(images, features) for key, take in takers.items()})
+                    done += len(images)
+                    if done // len(t) > reported:
+                        advance(done // len(t) - reported)
+                        reported = done // len(t)
             except torch.OutOfMemoryError:
-                self.size = halved(self.size, space.model.device, "frame")
-                continue
-            done += len(points[group])
-            advance(len(points[group]))
-        return {key: torch.cat([part[key] for part in parts]).unflatten(0, points.shape[:2]) for key in parts[0]}
-
-    def _group(self, space: Space, batch: Batch, points: Tensor, takers: dict[str, Measure]) -> list[dict[str, Tensor]]:
-        model = space.model
-        shared = Carry()
-        if space.shared_stages:
-            controls = model.controls(batch.latent, batch.label)
-            shared = model.advance(controls, stop=space.shared_stages)
-        owners = torch.arange(len(points), device=points.device).repeat_interleave(points.shape[1])
-        parts = []
-        for rows, moved in zip(owners.split(self.size), points.flatten(0, 1).split(self.size), strict=True):
-            controls, carry = space.drive(batch.take(rows), moved, shared.take(rows))
-            _, images, _, pooled = model.advance(controls, carry)
-            assert images is not None and pooled is not None
-            part = {FINITE.key: FINITE.take(images, pooled)}
-            # Scorers judge the picture that the reader sees.
-            images, pooled = images.float().clamp(-1, 1), pooled.float()
-            parts.append(part | {key: measure.take(images, pooled) for key, measure in takers.items()})
-        return parts
+                self.size = halved(self.size, self.device, "frame")
+            else:
+                return {key: torch.cat([p[key] for p in parts]).unflatten(0, (len(codes), len(t))) for key in parts[0]}

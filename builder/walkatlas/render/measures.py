@@ -1,6 +1,6 @@
 """What is taken from each frame while it exists: scores, pooled features and a thumbnail."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, replace
 
 import numpy as np
@@ -8,8 +8,12 @@ import torch
 from torch import Tensor
 from torch.nn import functional as F
 
-from walkatlas.cache import Arrays, digest
+from walkatlas.caching.store import Arrays, digest
 from walkatlas.render.sprites import Layout
+from walkatlas.scorers.scorer_set import Scorer, ScorerSet
+
+PAIRS = 256
+"""The number of population images that give a typical distance."""
 
 
 @dataclass(frozen=True)
@@ -42,6 +46,38 @@ def to_bytes(images: Tensor) -> Tensor:
     return (images * 127.5 + 128).clamp_(0, 255).to(torch.uint8).permute(0, 2, 3, 1)
 
 
+def from_bytes(pixels: Tensor) -> Tensor:
+    """uint8 [N, H, W, C] as images [N, C, H, W] in [-1, 1]."""
+    return pixels.permute(0, 3, 1, 2) / 127.5 - 1
+
+
+def scorer_rows(scorer: Scorer) -> Measure:
+    return Measure(f'The scorer "{scorer.name}"', scorer.key, lambda images, _: scorer.rows(images))
+
+
+def scores_in(products: Mapping[str, Arrays], scorers: Sequence[Scorer]) -> np.ndarray:
+    """A chunk's scores [N, T, K] from the given scorers, side by side."""
+    return np.concatenate([each.scoring.read(products[each.key]["rows"]) for each in scorers], -1, dtype=np.float32)
+
+
+def from_centre(scorer: Scorer) -> Measure:
+    """Each frame's distance [N, T] from its walk's centre."""
+
+    def keep(rows: np.ndarray, centres: np.ndarray) -> Arrays:
+        return {"rows": scorer.distance(rows, centres[:, None])}
+
+    return replace(scorer_rows(scorer), keep=keep, keep_key="centre", paired=True)
+
+
+def from_others(scorer: Scorer) -> Measure:
+    """Each image's distance from an unrelated one."""
+
+    def keep(rows: np.ndarray, _: np.ndarray) -> Arrays:
+        return {"rows": scorer.distance(rows[1:], rows[:-1])}
+
+    return replace(scorer_rows(scorer), keep=keep, keep_key="others", walks=PAIRS)
+
+
 def features(tap: int) -> Measure:
     return Measure("The generator's feature layer", digest("features", tap), lambda _, pooled: pooled)
 
@@ -67,3 +103,9 @@ def sprites(layout: Layout) -> Measure:
 
     keep_key = digest(layout.steps, layout.quality, layout.columns, layout.walks_per_sheet)
     return replace(thumbnails(layout.height, layout.width), keep=keep, keep_key=keep_key, walks=layout.walks)
+
+
+def walk_measures(scorers: ScorerSet, tap: int, layout: Layout) -> list[Measure]:
+    """All that is taken from each frame of a walk."""
+    scoring = [*map(scorer_rows, scorers.shown), *map(from_centre, scorers.distances)]
+    return [*scoring, features(tap), sprites(layout)]

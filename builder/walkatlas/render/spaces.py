@@ -8,15 +8,21 @@ from contextlib import nullcontext
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
+import numpy as np
 import torch
 from torch import Tensor
 
+from walkatlas.analysis.summaries import unit
+from walkatlas.caching.store import digest
 from walkatlas.errors import WalkatlasError, suggest
 from walkatlas.generators.base import Carry, Generator
-from walkatlas.render.codes import Codes
+from walkatlas.render.codes import Codes, concatenate
 
 MOST_ACTIVATIONS = 1 << 15
 """The population's points are held in memory: 4,000 of this size take half a gigabyte."""
+MAPPED_AT_ONCE = 256
+STREAMS = {"direction": 1, "baseline": 2, "trial": 3}
+"""Each use of random vectors has its own, apart from the codes': a direction is never one of its own yardsticks."""
 
 
 class Batch(NamedTuple):
@@ -40,10 +46,37 @@ class Model:
     tap: int
     """The stage whose output is pooled for the projection."""
     device: torch.device
+    identity: str = ""
+    """The generator's, in the cache. This and the next three are known once it has been tried."""
+    colours: int = 3
+    frame: tuple[int, int] = (0, 0)
+    """Its images' height and width."""
+    batch_size: int = 1
     half: torch.dtype | None = None
     """The type that synthesis runs in, if not float32. Codes and styles stay in float32."""
     sizes: dict[str, int] = field(default_factory=dict, compare=False)
     """The size of each space that has been measured, which takes a run of the network."""
+
+    @classmethod
+    def of(
+        cls, generator: Generator, truncation: float | None, feature_layer: str | None, device: torch.device
+    ) -> "Model":
+        layer = feature_layer or generator.feature_layer
+        if layer not in generator.layers:
+            raise WalkatlasError(
+                f'generator.feature_layer: there is no layer "{layer}" to pool. {suggest(layer, generator.layers)}'
+            )
+        truncation = truncation or (0.7 if generator.has_w else 1.0)
+        return cls(generator.to(device), truncation, generator.layers.index(layer), device)
+
+    @property
+    def key(self) -> str:
+        return digest(self.identity, self.truncation, str(self.half))
+
+    @property
+    def w_rows(self) -> int:
+        """The number of layers that read W, or 0."""
+        return self.generator.num_ws
 
     def batch(self, codes: Codes) -> Batch:
         latents = torch.from_numpy(codes.latents).to(self.device)
@@ -126,6 +159,39 @@ class Space:
             self.model.sizes[self.name] = self._measure()
         return self.model.sizes[self.name]
 
+    @property
+    def rows(self) -> int:
+        """The most rows that a point has."""
+        return 1
+
+    def points(self, codes: Codes) -> np.ndarray:
+        """The codes' points [N, R, D], found a batch at a time."""
+        size = self.model.batch_size if self.name in self.model.generator.layers else MAPPED_AT_ONCE
+        parts = (self.locate(self.model.batch(codes[at : at + size])) for at in range(0, len(codes), size))
+        return concatenate([part.float().cpu().numpy() for part in parts])
+
+    def random_vector(self, use: str, seed: int, rows: int = 1) -> np.ndarray:
+        """A seeded unit vector [rows, D]."""
+        return unit(np.random.default_rng([STREAMS[use], seed]).standard_normal(rows * self.size)).reshape(rows, -1)
+
+    def restrict(self, vector: np.ndarray) -> np.ndarray:
+        """The vector [R, D] without its parts in layers that are not edited."""
+        if self.layers is None:
+            return vector
+        edited = np.isin(np.arange(self.model.w_rows), self.layers)
+        if self.name == "s":
+            return vector * np.repeat(edited, self.model.generator.style_sizes)
+        return vector * edited[:, None] if len(vector) > 1 else vector
+
+    def over_layers(self, vector: np.ndarray) -> np.ndarray:
+        """With a row for each layer that it may edit, so that one vector on different layers is two directions."""
+        rows = self.model.w_rows if self.name in ("z", "w") else 1
+        return self.restrict(np.broadcast_to(vector, (rows or 1, self.size)))
+
+    def edited_rows(self, points: np.ndarray) -> np.ndarray:
+        """Points [..., R, D] without the rows that are not edited."""
+        return points[..., list(self.layers), :] if self.layers and points.shape[-2] > 1 else points
+
     def _measure(self) -> int:
         generator, device = self.model.generator, self.model.device
         label = torch.zeros(1, dtype=torch.long, device=device) if generator.classes else None
@@ -165,6 +231,10 @@ class ZSpace(Space):
 
 
 class WSpace(Space):
+    @property
+    def rows(self) -> int:
+        return self.model.w_rows
+
     def locate(self, batch: Batch) -> Tensor:
         return batch.latent
 

@@ -4,10 +4,12 @@ import io
 import math
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
-from typing import Any
 
 import numpy as np
 from PIL import Image
+
+from walkatlas import records
+from walkatlas.config.sections import PictureSettings
 
 MOST_SIDE = 4096
 SHEET_PIXELS = 1 << 20
@@ -36,6 +38,11 @@ class Layout:
         chosen = np.linspace(0, steps - 1, kept).round() if kept > 1 else [steps // 2]
         return cls(walks, tuple(int(step) for step in chosen), width, height, quality)
 
+    @classmethod
+    def of(cls, settings: PictureSettings, walks: int, steps: int, frame: tuple[int, int]) -> "Layout":
+        pictured = walks if settings.walks is None else min(settings.walks, walks)
+        return cls.plan(pictured, steps, settings.steps or steps, frame, settings.size, settings.quality)
+
     @property
     def columns(self) -> int:
         return min(len(self.steps), MOST_SIDE // self.width)
@@ -58,10 +65,16 @@ class Layout:
         grid(np.concatenate(walks), self.columns).save(file, "WEBP", quality=self.quality, method=EFFORT)
         return file.getvalue()
 
-    def record(self, sheets: list[str]) -> dict[str, Any]:
-        """The `pictures` of a bundle's detail record."""
-        keys = ("walks", "steps", "width", "height", "columns", "walks_per_sheet")
-        return {key: getattr(self, key) for key in keys} | {"sheets": sheets}
+    def record(self, sheets: list[str]) -> records.Pictures:
+        return {
+            "walks": self.walks,
+            "steps": list(self.steps),
+            "width": self.width,
+            "height": self.height,
+            "columns": self.columns,
+            "walks_per_sheet": self.walks_per_sheet,
+            "sheets": sheets,
+        }
 
 
 def grid(cells: np.ndarray, columns: int) -> Image.Image:

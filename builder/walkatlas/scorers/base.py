@@ -7,19 +7,21 @@ from typing import Annotated, Literal
 import numpy as np
 from torch import nn
 
-from walkatlas.cache import Cache
-from walkatlas.schema import Folded, Name, Section
+from walkatlas.caching.store import Cache
+from walkatlas.config.fields import Folded, Name, Section
 from walkatlas.scorers.inputs import Prepare
 from walkatlas.scorers.processor import Processor
-from walkatlas.usercode import UserCode
+from walkatlas.user_python import UserPython
 
 
-@dataclass
-class Scorer:
+@dataclass(frozen=True)
+class Scoring:
+    """A network, and how its output is read."""
+
     network: nn.Module
     """From images [N, C, H, W] in [-1, 1] to rows [N, E], which are what the cache keeps."""
     sources: str | None = None
-    """For a network that runs a user's code, `UserCode.sources`. Its cached results are then spot-checked."""
+    """For a network that runs a user's code, `UserPython.sources`. Its cached results are then spot-checked."""
     read: Callable[[np.ndarray], np.ndarray] = np.asarray
     """From rows [..., E] to scores [..., K]. It is not cached, so it can change without a new render."""
     compare: Callable[[np.ndarray, np.ndarray], np.ndarray] | None = None
@@ -55,5 +57,5 @@ class ScorerSettings(Section):
     def model_name(self) -> str | None:
         return None
 
-    def load(self, code: UserCode, cache: Cache) -> Scorer:
+    def load(self, python: UserPython, cache: Cache) -> Scoring:
         raise NotImplementedError

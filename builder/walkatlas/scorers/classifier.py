@@ -9,13 +9,13 @@ from pydantic import model_validator
 from torch import Tensor, nn
 
 from walkatlas.attributes import fold
-from walkatlas.cache import Cache
+from walkatlas.caching.store import Cache
+from walkatlas.config.fields import HubModel, Names
 from walkatlas.errors import WalkatlasError, suggest
-from walkatlas.schema import Names
-from walkatlas.scorers.base import Scorer, ScorerSettings
-from walkatlas.scorers.hub import HubModel, load_network, public_name, read_config
+from walkatlas.scorers.base import ScorerSettings, Scoring
+from walkatlas.scorers.hub import load_network, public_name, read_model_config
 from walkatlas.scorers.processor import Processor
-from walkatlas.usercode import UserCode
+from walkatlas.user_python import UserPython
 
 
 class Logits(nn.Module):
@@ -36,7 +36,7 @@ class Classifier(ScorerSettings):
 
     @cached_property
     def labels(self) -> list[str]:
-        config = read_config(self.model)
+        config = read_model_config(self.model)
         by_number = config.get("id2label") or {str(at): f"LABEL_{at}" for at in range(config.get("num_labels", 2))}
         labels = [str(by_number[number]) for number in sorted(by_number, key=int)]
         counts = Counter(labels)
@@ -68,5 +68,5 @@ class Classifier(ScorerSettings):
     def attribute_names(self) -> list[str]:
         return self.attributes or self.labels
 
-    def load(self, code: UserCode, cache: Cache) -> Scorer:
-        return Scorer(Logits(self.model), read=lambda rows: rows[..., self.columns])
+    def load(self, python: UserPython, cache: Cache) -> Scoring:
+        return Scoring(Logits(self.model), read=lambda rows: rows[..., self.columns])

@@ -7,16 +7,16 @@ from pydantic import Field, model_validator
 from torch import Tensor, nn
 
 from walkatlas.analysis.summaries import unit
-from walkatlas.cache import Cache
+from walkatlas.caching.store import Cache
+from walkatlas.config.fields import File, Folded, HubModel, Python
 from walkatlas.errors import WalkatlasError
-from walkatlas.schema import File, Folded
-from walkatlas.scorers.base import Scorer, ScorerSettings
-from walkatlas.scorers.hub import HubModel, load_network, public_name
+from walkatlas.scorers.base import ScorerSettings, Scoring
+from walkatlas.scorers.hub import load_network, public_name
 from walkatlas.scorers.inputs import InputSettings, resize
 from walkatlas.scorers.module import UserNetworks
 from walkatlas.scorers.processor import Processor
 from walkatlas.scorers.weights import fill
-from walkatlas.usercode import Python, UserCode
+from walkatlas.user_python import UserPython
 
 PIXEL_SIDE = 64
 
@@ -81,12 +81,12 @@ class Distance(ScorerSettings, InputSettings):
     def attribute_names(self) -> list[str]:
         return []
 
-    def load(self, code: UserCode, cache: Cache) -> Scorer:
+    def load(self, python: UserPython, cache: Cache) -> Scoring:
         if self.python:
-            network = code.network(self.python, self.args)
+            network = python.network(self.python, self.args)
             networks = [fill(network, self.weights) if self.weights else network]
-            sources = code.sources(self.python, self.args)
-            return Scorer(UserNetworks(self.python.text, self.prepare(), networks), sources, compare=cosine)
+            sources = python.sources(self.python, self.args)
+            return Scoring(UserNetworks(self.python.text, self.prepare(), networks), sources, compare=cosine)
         if self.between == "features":
-            return Scorer(Features(self.model), compare=cosine)
-        return Scorer(Pixels(), compare=root_mean_square)
+            return Scoring(Features(self.model), compare=cosine)
+        return Scoring(Pixels(), compare=root_mean_square)

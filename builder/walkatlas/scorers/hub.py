@@ -1,29 +1,15 @@
 """Loading a Hugging Face model, by name or from a folder. No code that comes with one is ever run."""
 
 import json
-import re
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
-from typing import Annotated, Any
+from typing import Any
 
 import torch
-from pydantic import AfterValidator, ValidationInfo
 
 from walkatlas.errors import WalkatlasError
 from walkatlas.files import read_text
-from walkatlas.schema import locate
-
-
-def _source(text: str, info: ValidationInfo) -> str:
-    if (folder := locate(text, info)).is_dir():
-        return str(folder.resolve())
-    if not re.fullmatch(r"\w[\w.-]*(/[\w.-]+)?", text):
-        raise WalkatlasError(f'"{text}" is neither a folder nor a Hugging Face name such as "owner/model".')
-    return text
-
-
-HubModel = Annotated[str, AfterValidator(_source)]
 
 
 def public_name(model: str) -> str:
@@ -45,7 +31,7 @@ def _loading(model: str) -> Iterator[None]:
         ) from error
 
 
-def read_config(model: str) -> dict[str, Any]:
+def read_model_config(model: str) -> dict[str, Any]:
     from huggingface_hub import hf_hub_download
 
     with _loading(model):

@@ -8,8 +8,8 @@ from pydantic import Field, model_validator
 from torch import Tensor, nn
 from torch.nn import functional as F
 
+from walkatlas.config.fields import Listed, Section
 from walkatlas.errors import WalkatlasError
-from walkatlas.schema import Listed, Section
 
 MOST_SIZE = 4096
 

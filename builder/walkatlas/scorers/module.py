@@ -8,13 +8,13 @@ import torch
 from pydantic import Field, model_validator
 from torch import Tensor, nn
 
-from walkatlas.cache import Cache
+from walkatlas.caching.store import Cache
+from walkatlas.config.fields import Files, Folded, Names, Python, distinct
 from walkatlas.errors import WalkatlasError
-from walkatlas.schema import Files, Folded, Names, distinct
-from walkatlas.scorers.base import Scorer, ScorerSettings
+from walkatlas.scorers.base import ScorerSettings, Scoring
 from walkatlas.scorers.inputs import InputSettings, Prepare
 from walkatlas.scorers.weights import fill, in_order_of
-from walkatlas.usercode import Python, UserCode, running
+from walkatlas.user_python import UserPython, running
 
 NEARLY_SURE = 0.02
 SUREST = 2.0**-24
@@ -116,21 +116,19 @@ class Module(ScorerSettings, InputSettings):
     def attribute_names(self) -> list[str]:
         return self.attributes or [path.stem for path in self.weights or ()]
 
-    def load(self, code: UserCode, cache: Cache) -> Scorer:
-        networks = [fill(code.network(self.python, self.args), path) for path in self.weights or ()]
-        networks = networks or [code.network(self.python, self.args)]
+    def load(self, python: UserPython, cache: Cache) -> Scoring:
+        networks = [fill(python.network(self.python, self.args), path) for path in self.weights or ()]
+        networks = networks or [python.network(self.python, self.args)]
         count, paired = len(self.attribute_names()) // len(networks), self.outputs == "two-logit"
         remedy = f"{count} attribute {'name is' if count == 1 else 'names are'} given for it"
         remedy += ", with two logits each." if paired else '. Give one name a score, or set outputs = "two-logit".'
         remedy += " In a file, put each name on a line of its own."
         network = UserNetworks(self.python.text, self.prepare(), networks, count * (1 + paired), remedy)
-        scorer = Scorer(network, code.sources(self.python, self.args))
-        if paired:
-            network.paired = True
-            scorer.read = lambda rows: rows[..., self.positive :: 2] - rows[..., 1 - self.positive :: 2]
-        if self.outputs == "probabilities":
-            scorer.read = self._logits
-        return scorer
+        read = {"two-logit": self._difference, "probabilities": self._logits}.get(self.outputs, np.asarray)
+        return Scoring(network, python.sources(self.python, self.args), read)
+
+    def _difference(self, rows: np.ndarray) -> np.ndarray:
+        return rows[..., self.positive :: 2] - rows[..., 1 - self.positive :: 2]
 
     def _logits(self, probabilities: np.ndarray) -> np.ndarray:
         if probabilities.min() < 0 or probabilities.max() > 1:

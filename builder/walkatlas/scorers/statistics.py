@@ -6,10 +6,10 @@ import torch
 from pydantic import AfterValidator, Field
 from torch import Tensor, nn
 
-from walkatlas.cache import Cache
-from walkatlas.schema import Folded, distinct
-from walkatlas.scorers.base import Scorer, ScorerSettings
-from walkatlas.usercode import UserCode
+from walkatlas.caching.store import Cache
+from walkatlas.config.fields import Folded, distinct
+from walkatlas.scorers.base import ScorerSettings, Scoring
+from walkatlas.user_python import UserPython
 
 Statistic = Literal["brightness", "contrast", "saturation", "warmth", "sharpness"]
 NAMES: list[Statistic] = ["brightness", "contrast", "saturation", "warmth", "sharpness"]
@@ -40,6 +40,6 @@ class Statistics(ScorerSettings):
     def attribute_names(self) -> list[str]:
         return list(self.attributes)
 
-    def load(self, code: UserCode, cache: Cache) -> Scorer:
+    def load(self, python: UserPython, cache: Cache) -> Scoring:
         columns = [NAMES.index(name) for name in self.attributes]
-        return Scorer(ImageStatistics(), read=lambda rows: rows[..., columns])
+        return Scoring(ImageStatistics(), read=lambda rows: rows[..., columns])

@@ -11,14 +11,14 @@ from pydantic import Field, model_validator
 from torch import Tensor, nn
 from torch.nn import functional as F
 
-from walkatlas.cache import Arrays, Cache
+from walkatlas.caching.store import Arrays, Cache
+from walkatlas.caching.values import contents
+from walkatlas.config.fields import Folded, HubModel, Listed, Name
 from walkatlas.errors import WalkatlasError
-from walkatlas.schema import Folded, Listed, Name
-from walkatlas.scorers.base import Scorer, ScorerSettings
-from walkatlas.scorers.hub import HubModel, load_network, load_part, public_name
+from walkatlas.scorers.base import ScorerSettings, Scoring
+from walkatlas.scorers.hub import load_network, load_part, public_name
 from walkatlas.scorers.processor import Processor
-from walkatlas.usercode import UserCode
-from walkatlas.values import contents
+from walkatlas.user_python import UserPython
 
 Prompts = Annotated[list[Name], Field(min_length=1, max_length=2), Listed]
 
@@ -58,7 +58,7 @@ class ZeroShot(ScorerSettings):
     def prompts_of(self, attribute: str) -> list[str]:
         return self.prompts[attribute]
 
-    def load(self, code: UserCode, cache: Cache) -> Scorer:
+    def load(self, python: UserPython, cache: Cache) -> Scoring:
         network = load_network(self.model, "AutoModel")
         if not all(hasattr(network, part) for part in ("get_image_features", "get_text_features", "logit_scale")):
             raise WalkatlasError(f"{self.model} does not match images with text. Name a SigLIP or CLIP model.")
@@ -90,4 +90,4 @@ class ZeroShot(ScorerSettings):
         texts = [embed(pair[0]) - (embed(pair[1]) if pair[1:] else 0) for pair in pairs]
         weights = np.stack(texts, axis=1) * float(network.logit_scale.exp())
         bias = np.array([0.0 if pair[1:] else float(getattr(network, "logit_bias", 0.0)) for pair in pairs])
-        return Scorer(ImageEmbedding(network, Processor(self.model)), read=lambda rows: rows @ weights + bias)
+        return Scoring(ImageEmbedding(network, Processor(self.model)), read=lambda rows: rows @ weights + bias)

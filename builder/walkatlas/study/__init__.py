@@ -1,1 +1,1 @@
-"""A study: its settings, scorers and samples, which direction methods and the pipeline work from."""
+"""A study as a whole: loading it, describing it, and holding it in Python."""

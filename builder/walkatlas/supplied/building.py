@@ -1,6 +1,5 @@
 """A site from walks that were made elsewhere: by a diffusion model, or in another framework. Needs no torch."""
 
-import os
 from collections.abc import Mapping, Sequence
 from pathlib import Path
 from typing import Any
@@ -9,23 +8,27 @@ import numpy as np
 from numpy.typing import ArrayLike
 from PIL import Image
 
+from walkatlas import records
+from walkatlas.analysis.direction import analyse
+from walkatlas.analysis.inputs import Basis, Starts, Walked
+from walkatlas.analysis.overview import compare
+from walkatlas.analysis.population import Population
 from walkatlas.analysis.projection import project
 from walkatlas.attributes import Attributes
+from walkatlas.bundle.storage import Store, write_record, write_sheet
+from walkatlas.bundle.versions import versions
+from walkatlas.bundle.writer import write_direction, write_index
+from walkatlas.config.fields import as_written, distinct
+from walkatlas.config.sections import PictureSettings, Publishing
+from walkatlas.config.validation import numbers, validated
 from walkatlas.errors import WalkatlasError, file_errors
-from walkatlas.publish.arrays import Starts, Walked
-from walkatlas.publish.bundle import Bundle
-from walkatlas.publish.contents import read_contents
-from walkatlas.publish.output import Output
-from walkatlas.publish.ownership import Owner, check_site_owner, note_owner
-from walkatlas.publish.pages import publish
-from walkatlas.publish.records import Record, write_record
-from walkatlas.publish.settings import Publishing
-from walkatlas.publish.versions import versions
+from walkatlas.files import PathLike
+from walkatlas.pages.contents import read_contents
+from walkatlas.pages.html import write_pages
+from walkatlas.pages.output import Output
+from walkatlas.pages.ownership import Owner, check_site_owner, note_owner
 from walkatlas.render.sprites import Layout
-from walkatlas.schema import as_written, distinct
-from walkatlas.study.settings import PictureSettings
-from walkatlas.supplied.walks import Scoring, Walks, checked, digest_of, numbers, starting_scores
-from walkatlas.validation import validated
+from walkatlas.supplied.walks import Scoring, Walks, checked, digest_of, starting_scores
 
 POOLED = (8, 8)
 """The size at which frames stand in for features."""
@@ -38,37 +41,41 @@ def _resized(frames: np.ndarray, size: tuple[int, int]) -> np.ndarray:
     return np.reshape(cells, (*frames.shape[:2], size[1], size[0], 3))
 
 
-def _pictures(output: Output, frames: np.ndarray, settings: PictureSettings) -> Record | None:
+def _pictures(store: Store, frames: np.ndarray, settings: PictureSettings) -> records.Pictures | None:
     count, steps, height, width, _ = frames.shape
-    kept = count if settings.walks is None else min(count, settings.walks)
-    layout = Layout.plan(kept, steps, settings.steps or steps, (height, width), settings.size, settings.quality)
-    parts = (frames[at : min(kept, at + layout.walks_per_sheet)] for at in range(0, kept, layout.walks_per_sheet))
-    sheets = [layout.encode(_resized(part, (layout.width, layout.height)))[0] for part in parts]
-    return layout.record([output.add("sprites", sheet, ".webp") for sheet in sheets]) if sheets else None
+    layout = Layout.of(settings, count, steps, (height, width))
+    parts = np.split(frames[: layout.walks], range(layout.walks_per_sheet, layout.walks, layout.walks_per_sheet))
+    sheets = [layout.encode(_resized(part, (layout.width, layout.height)))[0] for part in parts if len(part)]
+    return layout.record([write_sheet(store, sheet) for sheet in sheets]) if sheets else None
 
 
-def _walked(output: Output, name: str, walks: Walks, attributes: list[str], pictures: PictureSettings) -> Walked:
+def _walked(store: Store, name: str, walks: Walks, attributes: list[str], pictures: PictureSettings) -> Walked:
     features = walks.features
     if features is None:
         features = walks.scores if walks.frames is None else _resized(walks.frames, POOLED)
     named = Attributes([("", "judge", attributes)]).called(name)
-    about: Record = {
+    description: records.Description = {
         "name": name,
         "method": walks.method,
         "origin": walks.origin,
         "unsupervised": walks.target is None,
         "space": walks.space,
+        "layers": None,
+        "centre": None,
         "unit": walks.unit,
-        "target": named if walks.target is None else attributes.index(walks.target),
+        "t": walks.t.tolist(),
         "orthogonal_to": [],
-    } | dict.fromkeys(["layers", "centre", "training", "stride", "outside"])
+        "training": None,
+        "target": named if walks.target is None else attributes.index(walks.target),
+        "companions": [],
+    }
     positions, method = project(np.reshape(features, (len(features), -1)).astype(np.float32))
-    sheets = None if walks.frames is None else _pictures(output, walks.frames, pictures)
-    return Walked(about, walks.t, walks.scores, positions, method, pictures=sheets)
+    sheets = None if walks.frames is None else _pictures(store, walks.frames, pictures)
+    return Walked(description, walks.scores, positions, method, pictures=sheets)
 
 
 def build_from_arrays(
-    out: str | os.PathLike[str],
+    out: PathLike,
     attributes: Sequence[str],
     directions: Mapping[str, Walks],
     *,
@@ -103,26 +110,30 @@ def build_from_arrays(
         start = starting_scores(given, starts)
         frames = [walks.frames for walks in given.values() if walks.frames is not None]
         height, width = frames[0].shape[2:4] if frames else (None, None)
-        inputs = [{"key": name, "name": "scores", "sha256": digest_of(each.scores)} for name, each in given.items()]
-        made = {"config": {}, "seeds": None, "models": [], "inputs": inputs, "versions": versions(), "device": None}
-        about: Record = {
+        basis = Basis(Population(start if sample is None else sample), Starts(np.arange(len(start)), start, "file"))
+        about: records.About = {
             "title": title,
             "description": description,
-            "generator": {"architecture": generator, "width": width, "height": height}
-            | dict.fromkeys(["truncation", "feature_layer"]),
+            "generator": {
+                "architecture": generator,
+                "width": width,
+                "height": height,
+                "truncation": None,
+                "feature_layer": None,
+            },
             "scorers": [{"name": "the author’s scorer", "kind": "python", "role": "judge", "model": None}],
-            "attributes": [{"name": name, "scorer": 0, "prompts": []} for name in names],
+            "attributes": [basis.population.entry(at, name, 0, []) for at, name in enumerate(names)],
             "distances": [],
             "agreement": [],
             "filter": None,
             "supplied": True,
-            "provenance": write_record(output, made),
         }
-        bundle = Bundle(
-            output, about, start if sample is None else sample, Starts(np.arange(len(start)), start, "file")
-        )
-        for name, walks in given.items():
-            bundle.add(_walked(output, name, walks, names, kept))
-        note_owner(Path(out), index := bundle.write_index(), owner)
-        publish(output, contents.write(output, {"": index}))
+        inputs = [records.Input(key=name, name="scores", sha256=digest_of(each.scores)) for name, each in given.items()]
+        made = records.Provenance(config={}, seeds=None, models=[], inputs=inputs, versions=versions(), device=None)
+        walked = (_walked(output, name, walks, names, kept) for name, walks in given.items())
+        written = [write_direction(output, each, analyse(each, basis)) for each in walked]
+        comparison = compare([each.outline for each in written], None, basis)
+        index = write_index(output, about, basis, written, comparison, {"provenance": write_record(output, made)})
+        note_owner(Path(out), index, owner)
+        write_pages(output, contents.write(output, {"": index}))
     return Path(out)

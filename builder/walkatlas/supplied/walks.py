@@ -8,6 +8,7 @@ from typing import Any, Literal
 import numpy as np
 from numpy.typing import ArrayLike
 
+from walkatlas.config.validation import numbers
 from walkatlas.errors import WalkatlasError, concerning, suggest
 from walkatlas.limits import check_size
 
@@ -34,24 +35,6 @@ class Walks:
     space: str | None = None
     origin: str = "Computed outside walkatlas."
     """A sentence on how it was found."""
-
-
-def numbers(values: ArrayLike, shape: tuple[int | None, ...], what: str, dtype: type = np.float32) -> np.ndarray:
-    """`values` as finite numbers of that shape, in which None stands for any length."""
-    try:
-        array: np.ndarray = np.asarray(values, dtype)
-    except (TypeError, ValueError, RuntimeError) as error:
-        raise WalkatlasError(f"{what} is not an array of numbers: {error}") from None
-    if (
-        array.ndim != len(shape)
-        or not array.size
-        or any(n not in (None, m) for n, m in zip(shape, array.shape, strict=True))
-    ):
-        wanted = ", ".join("any" if n is None else str(n) for n in shape)
-        raise WalkatlasError(f"{what} has shape {list(array.shape)}. It must be [{wanted}].")
-    if not np.isfinite(array).all():
-        raise WalkatlasError(f"{what} holds NaN or infinity. Correct or drop those walks.")
-    return array
 
 
 def digest_of(array: np.ndarray) -> str:

@@ -9,7 +9,6 @@ from pathlib import Path
 from typing import NamedTuple
 
 import numpy as np
-from python_calamine import CalamineError, CalamineWorkbook
 
 from walkatlas.attributes import fold
 from walkatlas.errors import WalkatlasError, suggest
@@ -92,6 +91,8 @@ def _text(cell: object) -> str:
 def _grids(path: Path) -> Iterator[tuple[list[Row], bool]]:
     """The rows of each sheet or, for a text file, under each separator; and their `usual_point`."""
     if path.suffix.lower() in WORKBOOKS:
+        from python_calamine import CalamineError, CalamineWorkbook
+
         try:
             with CalamineWorkbook.from_path(path) as book:
                 sheets = [book.get_sheet_by_name(name).to_python(skip_empty_area=False) for name in book.sheet_names]

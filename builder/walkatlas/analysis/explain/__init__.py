@@ -3,10 +3,9 @@
 Each is fitted on some of the walks, and every figure given for it comes from the others.
 """
 
-from typing import Any
-
 import numpy as np
 
+from walkatlas import records
 from walkatlas.analysis.bias import most_moved
 from walkatlas.analysis.explain.additive import additive
 from walkatlas.analysis.explain.holdout import LEAST_WALKS, Holdout
@@ -26,13 +25,14 @@ def mattering(effects: np.ndarray, trends: np.ndarray, subject: int | None, leas
     return list(dict.fromkeys([*([] if subject is None else [subject]), *others]))[:MOST_EXPLAINED]
 
 
-def explain(starts: np.ndarray, effects: np.ndarray, trends: np.ndarray, attributes: list[int]) -> dict[str, Any]:
+def explain(starts: np.ndarray, effects: np.ndarray, trends: np.ndarray, attributes: list[int]) -> records.Explained:
     """The `explanations` and `rules` of a direction, from starts, effects and trends (1, 0 or −1), each [N, K]."""
     if len(starts) < LEAST_WALKS:
         return {"held_out": 0, "explanations": [], "rules": []}
     from sklearn import config_context
 
-    explanations, found = [], []
+    explanations: list[records.Explanation] = []
+    found: list[records.Rule] = []
     # These fits are so small that checking their arguments would be much of the work.
     with config_context(assume_finite=True, skip_parameter_validation=True):
         for attribute in attributes:
@@ -40,6 +40,6 @@ def explain(starts: np.ndarray, effects: np.ndarray, trends: np.ndarray, attribu
             explanations.append(
                 {"attribute": attribute, "linear": linear(data), "additive": additive(data), "tree": tree(data)}
             )
-            found += [rule | {"attribute": attribute} for rule in rules(data)]
+            found += rules(data, attribute)
     found.sort(key=lambda rule: -rule["weight"])
     return {"held_out": len(Holdout.rows(len(starts))[1]), "explanations": explanations, "rules": found}

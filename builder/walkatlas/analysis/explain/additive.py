@@ -5,6 +5,7 @@ from typing import Any
 
 import numpy as np
 
+from walkatlas import records
 from walkatlas.analysis.explain.holdout import Holdout
 
 MOST_TERMS = 4
@@ -70,15 +71,16 @@ def _grid(x: np.ndarray, points: int) -> np.ndarray:
     return np.linspace(low, high, points)
 
 
-def additive(data: Holdout) -> dict[str, Any]:
+def additive(data: Holdout) -> records.Additive:
     """With `shapes`, each `{attribute, x, y}` and centred on 0, and the strongest `interaction`."""
     if not data.varies:
-        return data.unexplained()
+        return {**data.unexplained()}
     x, y = data.train.x[:, :CANDIDATES], data.train.y
     splines = Splines(x, KNOTS, 2)
     basis = splines(x)
     kept = _terms(basis, y)
-    shapes, fitted, predicted = [], y.mean(), np.full(len(data.test.y), y.mean())
+    shapes: list[records.ShapeFunction] = []
+    fitted, predicted = y.mean(), np.full(len(data.test.y), y.mean())
     if kept:
         model, grid = _fit(basis[:, kept], y), _grid(x, SHAPE_POINTS)
         along = splines(grid) - basis.mean(0)
@@ -91,10 +93,12 @@ def additive(data: Holdout) -> dict[str, Any]:
         )
     paired = list(dict.fromkeys([*kept, *range(x.shape[1])]))[:PAIRED]
     interaction = _interaction(data, paired, y - fitted, predicted)
-    return data.judge(predicted) | {"mean": float(y.mean()), "shapes": shapes, "interaction": interaction}
+    return {**data.judge(predicted), "mean": float(y.mean()), "shapes": shapes, "interaction": interaction}
 
 
-def _interaction(data: Holdout, columns: list[int], left: np.ndarray, predicted: np.ndarray) -> dict[str, Any] | None:
+def _interaction(
+    data: Holdout, columns: list[int], left: np.ndarray, predicted: np.ndarray
+) -> records.Interaction | None:
     """The pair that best explains what the shapes have `left`, as a surface to add to them."""
     if len(columns) < 2:
         return None
@@ -111,7 +115,8 @@ def _interaction(data: Holdout, columns: list[int], left: np.ndarray, predicted:
     along = splines(grid)
     values = along[:, pair[0]] @ model.coef_.reshape(along.shape[2], -1) @ along[:, pair[1]].T + model.intercept_
     figures = data.judge(together)
-    return figures | {
+    return {
+        **figures,
         "found": figures["found"] and data.improves(predicted, together),
         "attributes": [int(data.features[columns[at]]) for at in pair],
         "x": grid[:, pair[0]].tolist(),

@@ -1,10 +1,10 @@
 """The split of the walks, and judging a model on those it has not seen."""
 
 from dataclasses import dataclass
-from typing import Any
 
 import numpy as np
 
+from walkatlas import records
 from walkatlas.analysis.fits import standardised
 from walkatlas.analysis.intervals import mean_interval
 
@@ -20,7 +20,7 @@ LEAST_SPREAD = 1e-4
 """Effects that differ by less than this differ by rounding, and there is nothing to explain."""
 
 
-@dataclass
+@dataclass(frozen=True)
 class Part:
     x: np.ndarray
     """Raw starting attributes [n, F]."""
@@ -29,7 +29,7 @@ class Part:
     trend: np.ndarray
 
 
-@dataclass
+@dataclass(frozen=True)
 class Holdout:
     features: np.ndarray
     """The attribute behind each column of x [F]."""
@@ -56,7 +56,7 @@ class Holdout:
     def varies(self) -> bool:
         return bool(self.train.y.std() > LEAST_SPREAD and len(self.features))
 
-    def judge(self, predicted: np.ndarray) -> dict[str, Any]:
+    def judge(self, predicted: np.ndarray) -> records.Judged:
         """Held-out `r2`, `rmse` and `mae`, and `found`: whether the model is surely better than the mean."""
         errors = self.test.y - predicted
         variance = self.test.y.var()
@@ -74,7 +74,7 @@ class Holdout:
         gains = np.abs(self.test.y - before) - np.abs(self.test.y - after)
         return bool(mean_interval(gains[:, None], 1)[0][0] > 0)
 
-    def unexplained(self) -> dict[str, Any]:
+    def unexplained(self) -> records.Judged:
         return self.judge(np.full_like(self.test.y, self.train.y.mean()))
 
 

@@ -1,10 +1,10 @@
 """If-then rules for which walks trend in an attribute, and which fail to."""
 
 from collections.abc import Iterator
-from typing import Any
 
 import numpy as np
 
+from walkatlas import records
 from walkatlas.analysis.explain.holdout import Holdout
 from walkatlas.analysis.explain.tree import LEAST_LEAF, nodes
 
@@ -15,19 +15,25 @@ LEAST_CONFIDENCE = 0.7
 LEAST_DIFFERENCE = 0.1
 """A rule's walks must differ from the rest by this much effect, and not just straddle the threshold."""
 ALPHA = 0.01
+OUTCOMES: dict[int, tuple[records.Outcome, records.Outcome]] = {
+    1: ("rises", "does not rise"),
+    -1: ("falls", "does not fall"),
+}
 
 
-def rules(data: Holdout) -> Iterator[dict[str, Any]]:
-    """Each `{conditions, outcome, support, confidence, base, effect, otherwise, weight}`, on held-out walks."""
-    for sign, verb in [(1, "rise"), (-1, "fall")]:
+def rules(data: Holdout, attribute: int) -> Iterator[records.Rule]:
+    """Those that hold on the held-out walks."""
+    for sign, (does, does_not) in OUTCOMES.items():
         share = np.mean(data.train.trend == sign)
         if data.varies and 0 < share < 1:
             trends = bool(share <= USUAL)
             train, test = ((part.trend == sign) == trends for part in (data.train, data.test))
-            yield from _rules_for(data, train, test, f"{verb}s" if trends else f"does not {verb}")
+            yield from _rules_for(data, train, test, attribute, does if trends else does_not)
 
 
-def _rules_for(data: Holdout, train: np.ndarray, test: np.ndarray, outcome: str) -> Iterator[dict[str, Any]]:
+def _rules_for(
+    data: Holdout, train: np.ndarray, test: np.ndarray, attribute: int, outcome: records.Outcome
+) -> Iterator[records.Rule]:
     from scipy.stats import hypergeom
     from sklearn.tree import DecisionTreeClassifier
 
@@ -48,6 +54,7 @@ def _rules_for(data: Holdout, train: np.ndarray, test: np.ndarray, outcome: str)
         if chance < ALPHA and right / met >= needed and abs(inside - outside) >= LEAST_DIFFERENCE:
             stated[node.number], support = right / met, met / len(test)
             yield {
+                "attribute": attribute,
                 "conditions": node.conditions,
                 "outcome": outcome,
                 "support": support,

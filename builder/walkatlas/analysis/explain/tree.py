@@ -5,6 +5,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
+from walkatlas import records
 from walkatlas.analysis.explain.holdout import FOLDS, Holdout
 
 DEPTH = 3
@@ -16,8 +17,7 @@ LEAST_GAIN = 0.02
 class Node(NamedTuple):
     number: int
     parent: int | None
-    conditions: list[dict[str, Any]]
-    """Each `{attribute, above, threshold}`: the starting score is greater than the threshold, or is not."""
+    conditions: list[records.Condition]
     held: np.ndarray
     """Which held-out walks meet them."""
 
@@ -31,7 +31,7 @@ def nodes(model: Any, data: Holdout) -> Iterator[Node]:
         if shape.children_left[node.number] >= 0:
             column, threshold = shape.feature[node.number], float(shape.threshold[node.number])
             for above, children in [(True, shape.children_right), (False, shape.children_left)]:
-                condition = {"attribute": int(data.features[column]), "above": above, "threshold": threshold}
+                condition = records.Condition(attribute=int(data.features[column]), above=above, threshold=threshold)
                 held = node.held & ((data.test.x[:, column] > threshold) == above)
                 stack.append(Node(int(children[node.number]), node.number, [*node.conditions, condition], held))
 
@@ -52,12 +52,12 @@ def best_depth(model: Any, x: np.ndarray, y: np.ndarray) -> int:
     return int(errors.argmin()) + 1
 
 
-def tree(data: Holdout) -> dict[str, Any]:
+def tree(data: Holdout) -> records.Tree:
     """With `nodes`, each `{parent, conditions, share, effect}`: its held-out walks and their mean effect."""
     from sklearn.tree import DecisionTreeRegressor
 
     if not data.varies:
-        return data.unexplained()
+        return {**data.unexplained()}
     x, y = data.train.x, data.train.y
     model = DecisionTreeRegressor(
         max_depth=DEPTH, min_samples_leaf=LEAST_LEAF, min_impurity_decrease=LEAST_GAIN * y.var(), random_state=0
@@ -65,7 +65,7 @@ def tree(data: Holdout) -> dict[str, Any]:
     model.set_params(max_depth=best_depth(model, x, y)).fit(x, y)
     found = list(nodes(model, data))
     places = {node.number: place for place, node in enumerate(found)}
-    drawn = [
+    drawn: list[records.TreeNode] = [
         {
             "parent": None if node.parent is None else places[node.parent],
             "conditions": node.conditions,
@@ -74,4 +74,4 @@ def tree(data: Holdout) -> dict[str, Any]:
         }
         for node in found
     ]
-    return data.judge(model.predict(data.test.x)) | {"nodes": drawn}
+    return {**data.judge(model.predict(data.test.x)), "nodes": drawn}

@@ -2,17 +2,16 @@
 
 from pathlib import Path
 
-from walkatlas.cache import Cache
 from walkatlas.commands.figure.drawing import ANIMATED, check_target, save
-from walkatlas.commands.figure.rows import matrix_of
-from walkatlas.devices import choose_device, exact_arithmetic
+from walkatlas.commands.figure.rows import Matrix, matrix_of
+from walkatlas.config.study import names_in, read_configs
+from walkatlas.directions.resolve import find_directions
 from walkatlas.errors import WalkatlasError, concerning
-from walkatlas.pipeline.prepare import prepare
-from walkatlas.pipeline.studies import Loader, names_in, read_configs
-from walkatlas.progress import Reporter
-from walkatlas.publish.links import Link, study_page
-from walkatlas.render.spaces import Space
-from walkatlas.study.study import Study
+from walkatlas.pages.links import Link, study_page
+from walkatlas.photos.steps import invert_photos, with_photos
+from walkatlas.render.sampling import sample_population, sample_starts
+from walkatlas.render.spot_check import check_extremes
+from walkatlas.study.loading import Loaded, Loader, open_workspace
 
 
 def write_figure(
@@ -28,12 +27,14 @@ def write_figure(
             'it to the study with method = "file".'
         )
     config = next(config for key, config in configs.items() if study_page(key) == link.page)
-    loader = Loader(Cache(cache), Reporter(), choose_device(device))
 
-    def draw(study: Study, spaces: list[Space]) -> None:
-        matrix = matrix_of(study, config, prepare(study, config, spaces), link, smooth=out.suffix.lower() == ANIMATED)
-        save(matrix, out, labels)
+    def draw(loaded: Loaded) -> Matrix:
+        context, networks = with_photos(loaded.context, invert_photos(loaded.photos)), loaded.context.networks
+        population = sample_population(networks, config.walks.population, config.filters)
+        codes = sample_starts(networks, context.plan, config.filters, population).codes
+        directions = find_directions(context, population, config.directions, loaded.spaces)
+        check_extremes(networks, population, codes[:1], directions)
+        return matrix_of(context, codes, config, directions, link, smooth=out.suffix.lower() == ANIMATED)
 
-    with exact_arithmetic():
-        loader.run(config, draw)
+    save(Loader(config, open_workspace(cache, device, None, False)).run(draw), out, labels)
     return out

@@ -5,23 +5,21 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from walkatlas.config.sections import Config
-from walkatlas.create.grid import Grid
-from walkatlas.create.live import mixer_of
-from walkatlas.create.sliders import chosen, plan
-from walkatlas.directions.resolve import Direction
+from walkatlas.config.study import Config
+from walkatlas.directions.base import Context
 from walkatlas.directions.walks import FromWalks
 from walkatlas.errors import WalkatlasError
-from walkatlas.publish.links import Link
+from walkatlas.interactive.grid import Grid
+from walkatlas.interactive.live import mixer_of
+from walkatlas.interactive.sliders import chosen, plan_sliders
+from walkatlas.pages.links import Link
+from walkatlas.photos.metadata import dimensions_among
 from walkatlas.render.codes import Codes
-from walkatlas.render.edits import Edit
-from walkatlas.render.measures import thumbnails
-from walkatlas.study.study import Study
+from walkatlas.render.walking import Direction, full_frames
 
 SMOOTH_STEPS = 25
 PHOTOS_ROWS = 4
 """As many as the photos page shows along one dimension."""
-MOST_PIXELS = 500_000_000
 
 
 @dataclass
@@ -36,55 +34,43 @@ def _step_names(t: np.ndarray, name: str = "t =") -> list[str]:
     return [f"{name} {step:+.3g}" if step else f"{name} 0" for step in t]
 
 
-def _codes(study: Study, ids: Sequence[int]) -> list[Codes]:
-    codes = study.starts.codes
+def _codes(codes: Codes, ids: Sequence[int]) -> list[Codes]:
     known = codes.ids.tolist()
     if missing := [each for each in ids if each not in known]:
         raise WalkatlasError(
             f"The link shows the walk of code {missing[0]}, and the study's run from {min(known)} to {max(known)}. "
             "Copy the link from a site built with this config."
         )
-    if not ids:
-        study.renderer.reporter.say("The link chooses no walk, so this is the first code's.")
     return [codes[at : at + 1] for at in [known.index(each) for each in ids] or [0]]
 
 
-def _render(study: Study, walks: Sequence[tuple[Edit, Codes, np.ndarray]]) -> np.ndarray:
-    count = sum(len(t) for _, _, t in walks)
-    if count * study.frame[0] * study.frame[1] > MOST_PIXELS:
-        raise WalkatlasError(f"{count} frames are too many for one figure at full resolution. Pin fewer walks.")
-    measure, renderer = thumbnails(*study.frame), study.renderer
-    with renderer.reporter.bar("Figure", len(walks)) as advance:
-        taken = (
-            renderer.frames.measure(edit.space, study.model.batch(code), edit.walk(code, t), [measure], advance)
-            for edit, code, t in walks
-        )
-        return np.concatenate([rows[measure.key].cpu().numpy() for rows in taken])
-
-
-def _crossed(study: Study, config: Config, directions: dict[str, Direction], link: Link) -> Matrix:
+def _crossed(context: Context, codes: Codes, config: Config, directions: dict[str, Direction], link: Link) -> Matrix:
     """The sliders' matrix: two directions crossed, with the others as they are set."""
     names = list(directions)
     settings = link.sliders() or dict.fromkeys([names[at] for at in chosen(config, names)] or names[:2], 0.0)
     crossed = [directions[name] for name in list(settings)[:2]]
-    steps = [np.linspace(-1, 1, min(plan(study, config).steps, 9)) * each.t[-1] for each in crossed]
+    steps = [
+        np.linspace(-1, 1, min(plan_sliders(context.plan.settings, config).steps, 9)) * each.t[-1] for each in crossed
+    ]
     axes = [(each.edit, t) for each, t in zip(crossed, steps, strict=True)][::-1]
     axes += [(directions[name].edit, np.array([t])) for name, t in list(settings.items())[2:]]
-    grid = Grid.of(mixer_of(study, [edit.space for edit, _ in axes]), axes)
-    code = _codes(study, link.codes(["sliders.code"]))[0]
+    grid = Grid.of(mixer_of(context, [edit.space for edit, _ in axes]), axes)
+    code = _codes(codes, link.codes(["sliders.code"]))[0]
     cells = np.arange(len(steps[0]) ** len(steps)).reshape(-1, len(steps[0]))
     labels = [_step_names(t, each.name) for each, t in zip(crossed, steps, strict=True)]
-    return Matrix(_render(study, [(grid, code, row) for row in cells]), [*labels, [""]][1], labels[0])
+    return Matrix(
+        full_frames(context.networks, "Figure", [(grid, code, row) for row in cells]), [*labels, [""]][1], labels[0]
+    )
 
 
-def _shown(study: Study, config: Config, names: list[str], link: Link) -> tuple[list[str], list[int]]:
+def _shown(codes: Codes, config: Config, names: list[str], link: Link) -> tuple[list[str], list[int]]:
     """The directions and the codes whose walks the link's page shows."""
     state, page = link.state, link.state.get("page")
-    if page == "photos" and (dimensions := [entry.name for entry in config.dimensions]):
+    if page == "photos" and (dimensions := [entry.name for entry in dimensions_among(config.directions)]):
         if state.get("photos.matrix") != "images":
             return dimensions, link.codes(["photos.image"])
-        known = study.starts.codes.ids.tolist()
-        first = known.index(_codes(study, link.codes(["photos.from"]) or known[:1])[0].ids[0])
+        known = codes.ids.tolist()
+        first = known.index(_codes(codes, link.codes(["photos.from"]) or known[:1])[0].ids[0])
         return [state.get("photos.along", dimensions[0])], known[first : first + PHOTOS_ROWS]
     if page in ("code", "overview"):
         return names, link.codes()[:1]
@@ -94,22 +80,26 @@ def _shown(study: Study, config: Config, names: list[str], link: Link) -> tuple[
     return shown, link.codes()
 
 
-def matrix_of(study: Study, config: Config, found: Sequence[Direction], link: Link, smooth: bool) -> Matrix:
+def matrix_of(
+    context: Context, codes: Codes, config: Config, found: Sequence[Direction], link: Link, smooth: bool
+) -> Matrix:
     """A row for each of the link's walks along each direction that its page shows. `smooth` adds steps between."""
     directions = {direction.name: direction for direction in found}
     if link.state.get("page") == "sliders":
-        return _crossed(study, config, directions, link)
-    names, ids = _shown(study, config, list(directions), link)
+        return _crossed(context, codes, config, directions, link)
+    names, ids = _shown(codes, config, list(directions), link)
+    if not ids:
+        context.networks.renderer.reporter.say("The link chooses no walk, so this is the first code's.")
     shown = [directions[name] for name in names]
     # Whole walks from a file have no frames between their steps.
     stored = {entry.name for entry in config.directions if isinstance(entry, FromWalks)}
     smooth = smooth and not stored & {each.name for each in shown}
     steps = [np.linspace(-1, 1, SMOOTH_STEPS) * each.t[-1] if smooth else each.t for each in shown]
-    walks = [(each, code, t) for code in _codes(study, ids) for each, t in zip(shown, steps, strict=True)]
-    noun = {"seeds": "Seed", "file": "Row", "photos": "Photo"}[study.source]
+    walks = [(each, code, t) for code in _codes(codes, ids) for each, t in zip(shown, steps, strict=True)]
+    noun = {"seeds": "Seed", "file": "Row", "photos": "Photo"}[context.plan.source]
     columns = [_step_names(t) for t in steps]
     return Matrix(
-        _render(study, [(each.edit, code, t) for each, code, t in walks]),
+        full_frames(context.networks, "Figure", [(each.edit, code, t) for each, code, t in walks]),
         [f"{each.name}\n{noun} {code.ids[0]}" for each, code, _ in walks],
         # Directions may differ in extent, and then no one step is true of a column.
         columns[0] if all(each == columns[0] for each in columns) else [f"step {at}" for at in range(len(steps[0]))],

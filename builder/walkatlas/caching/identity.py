@@ -1,0 +1,53 @@
+"""A network's identity in the cache."""
+
+import itertools
+from collections.abc import Callable
+
+import numpy as np
+from torch import Tensor
+
+from walkatlas.caching.store import Cache, digest
+from walkatlas.errors import WalkatlasError
+
+PROBE_VALUES = 8192
+
+
+def _close(first: np.ndarray, second: np.ndarray, tolerance: float) -> bool:
+    return first.shape == second.shape and np.allclose(first, second, tolerance, tolerance * np.abs(first).max())
+
+
+def check_finite(values: np.ndarray, what: str) -> None:
+    if values.dtype.kind == "f" and not np.isfinite(values).all():
+        raise WalkatlasError(
+            f"{what} gave values that are not finite (NaN or infinity). Check its weights and its input range; "
+            "if only far steps are affected, lower the extent."
+        )
+
+
+def probe(run: Callable[[slice], Tensor], what: str) -> Tensor:
+    """A network's output for all of a few fixed inputs, after checking that the first gives the same alone."""
+    together = run(slice(None))
+    first, alone = together[:1].float().cpu().numpy(), run(slice(1)).float().cpu().numpy()
+    check_finite(together.float().cpu().numpy(), what)
+    if not _close(first, alone, 1e-3):
+        raise WalkatlasError(
+            f"{what} gives different results for the same input. Fix any noise it draws, and any statistics "
+            "it takes over the batch: in eval mode an output must depend on its own input alone."
+        )
+    return together
+
+
+def identify(cache: Cache, parts: object, output: Tensor) -> str:
+    """The key of a network with the hashed `parts`, whose probe gave `output`.
+
+    A factory can read files and globals that no hash sees. Networks that hash alike but whose outputs differ
+    by more than rounding therefore take successive keys.
+    """
+    values = output.flatten().float().cpu().numpy()
+    values = values[np.linspace(0, len(values) - 1, min(len(values), PROBE_VALUES)).astype(int)]
+    for variant in itertools.count():
+        stored = cache.remember(("probe", parts, variant), lambda: {"values": values})["values"]
+        if _close(stored, values, 2e-5):
+            # Named for the stored output, so that a pruned probe can never lend its key to another network.
+            return digest(parts, stored)
+    raise AssertionError

@@ -1,0 +1,16 @@
+"""`walkatlas verify`: a site's files against its manifest."""
+
+from pathlib import Path
+
+from walkatlas.bundle.integrity import check_site
+from walkatlas.bundle.manifest import open_manifest
+from walkatlas.errors import some
+
+
+def verify(site: Path) -> str:
+    folder, manifest = open_manifest(site)
+    waiting = check_site(folder, manifest)
+    said = f"All {len(manifest['files']):,} files match the manifest."
+    if waiting:
+        said += f" A build was stopped before it put {some(waiting)} in place: `walkatlas upgrade` finishes that."
+    return said

@@ -1,0 +1,185 @@
+"""A whole config: the sections put together, with the kinds of scorer, direction and inversion."""
+
+import difflib
+from collections import Counter
+from collections.abc import Mapping
+from functools import cached_property
+from pathlib import Path
+from typing import Annotated, Any, Literal, Self
+
+from pydantic import Field, PlainValidator, ValidationInfo, field_validator, model_validator
+
+from walkatlas.attributes import Attributes
+from walkatlas.config.fields import Folded, Location, Name, Section, distinct, lower, reading
+from walkatlas.config.generator import GeneratorSettings
+from walkatlas.config.reading import NAME, load_config, read_config
+from walkatlas.config.sections import (
+    BaselineSettings,
+    Filter,
+    InteractiveSettings,
+    PictureSettings,
+    Publishing,
+    ThresholdSettings,
+    WalkSettings,
+)
+from walkatlas.directions import METHODS
+from walkatlas.directions.base import Method
+from walkatlas.directions.given import Given
+from walkatlas.directions.resolve import dependency_order
+from walkatlas.errors import WalkatlasError, suggest
+from walkatlas.files import PathLike
+from walkatlas.limits import check_size
+from walkatlas.pages.links import key_of
+from walkatlas.photos.inversion import INVERSIONS
+from walkatlas.photos.inversion.base import Inversion
+from walkatlas.photos.metadata import Metadata
+from walkatlas.photos.rules import settle_photos
+from walkatlas.photos.settings import PhotoSettings
+from walkatlas.scorers import KINDS
+from walkatlas.scorers.base import ScorerSettings
+
+VARIANTS: dict[str, tuple[str, Mapping[str, type[Section]], str | None]] = {
+    "scorers": ("kind", KINDS, "python"),
+    "directions": ("method", METHODS | {"metadata": Metadata}, None),
+    "inversions": ("method", INVERSIONS, None),
+}
+"""For each list whose entries vary: the key that chooses the variant, the variants, and the default."""
+
+
+def _variant(section: str, entry: Any) -> type[Section]:
+    key, variants, default = VARIANTS[section]
+    if not isinstance(entry, dict):
+        raise WalkatlasError(f"must be a table. Begin each entry with [[{section}]].")
+    if section == "directions" and "vector" in entry:
+        return Given
+    choice = lower(entry.get(key, default))
+    if choice is None:
+        near = difflib.get_close_matches(key, map(str, entry), 1, 0.7) or [k for k in entry if lower(k) == key]
+        hint = f'Did you mean it by "{near[0]}"?' if near else f"Choose from: {', '.join(variants)}."
+        raise WalkatlasError(f"{key} is missing. {hint}")
+    if not isinstance(choice, str) or choice not in variants:
+        raise WalkatlasError(f'there is no {key} "{choice}". {suggest(str(choice), variants)}')
+    return variants[choice].schema_for(entry)
+
+
+def _chosen(section: str) -> PlainValidator:
+    def validate(entry: Any, info: ValidationInfo) -> Section:
+        return _variant(section, entry).model_validate(entry, context=info.context)
+
+    return PlainValidator(validate)
+
+
+def _attributes(scorers: list[ScorerSettings]) -> Attributes:
+    names, seen = [], Counter[str]()
+    for scorer in scorers:
+        seen[name := scorer.name or scorer.default_name()] += 1
+        names.append(name if scorer.name or seen[name] == 1 else f"{name} {seen[name]}")
+    return Attributes([(n, s.role, s.attribute_names()) for n, s in zip(distinct(names), scorers, strict=True)])
+
+
+class Config(InteractiveSettings):
+    site: Publishing = Field(default_factory=Publishing)
+    """[Publishing](publishing.md) explains these."""
+    title: Name = "Untitled study"
+    """The page's heading."""
+    description: str = ""
+    """A sentence or two for the page."""
+    precision: Annotated[Literal["auto", "half", "float32"], Folded] = "auto"
+    """`half` tries half precision, and keeps it where a trial's effects move by under 0.01. `auto` does so on CUDA, and
+    also wants the trial's scores to agree across batch sizes."""
+    generator: GeneratorSettings
+    scorers: list[Annotated[ScorerSettings, _chosen("scorers")]] = Field(default_factory=list, validate_default=True)
+    """Without one that names attributes, image statistics are added; without a distance, pixel distance is."""
+    walks: WalkSettings = Field(default_factory=WalkSettings)
+    filters: list[Filter] = Field(default_factory=list)
+    """Codes that fail any filter are dropped from the walks and the population, and later seeds take their place."""
+    pictures: PictureSettings = Field(default_factory=PictureSettings)
+    baseline: BaselineSettings = Field(default_factory=BaselineSettings)
+    thresholds: ThresholdSettings = Field(default_factory=ThresholdSettings)
+    directions: list[Annotated[Method, _chosen("directions")]] = Field(min_length=1)
+    photos: PhotoSettings | None = None
+    """Real photos and a table of outside data, for `metadata` directions. [Photos](photos.md) is the manual."""
+    inversions: list[Annotated[Inversion, _chosen("inversions")]] = Field(default_factory=list)
+    """Ways to find each photo's code, all of which are tested. Default: `optimise`."""
+
+    @property
+    def direction_names(self) -> list[str]:
+        return [name for entry in self.directions for name in entry.names()]
+
+    @cached_property
+    def attributes(self) -> Attributes:
+        return _attributes(self.scorers)
+
+    @classmethod
+    def section_at(cls, location: Location, data: Any) -> type[Section]:
+        if location and location[0] in VARIANTS:
+            return _variant(str(location[0]), data[location[0]][location[1]])
+        return super().section_at(location, data)
+
+    def check_size(self, walks: int) -> None:
+        sizes = self.walks
+        check_size(len(self.direction_names), walks, sizes.steps, len(self.attributes.all), sizes.population)
+
+    @field_validator("scorers")
+    @classmethod
+    def _name_attributes(cls, scorers: list[ScorerSettings], info: ValidationInfo) -> list[ScorerSettings]:
+        if not any(scorer.attribute_names() for scorer in scorers):
+            scorers = [*scorers, KINDS["statistics"](kind="statistics")]
+        if all(scorer.attribute_names() for scorer in scorers):
+            scorers = [*scorers, KINDS["distance"](kind="distance")]
+        attributes = _attributes(scorers)
+        if not attributes.shown:
+            raise WalkatlasError('every scorer has role = "train", so the site would have nothing to show.')
+        # The sections after this one check their attribute names against these.
+        reading(info).attributes = attributes
+        return scorers
+
+    @field_validator("directions")
+    @classmethod
+    def _check_names(cls, directions: list[Method]) -> list[Method]:
+        dependency_order(directions)
+        return directions
+
+    @model_validator(mode="after")
+    def _settle(self) -> Self:
+        self.check_size(self.walks.count)
+        settle_photos(self)
+        return self
+
+
+class StudyConfig(Config):
+    """For a study in Python, which may have its population before it has any direction."""
+
+    directions: list[Annotated[Method, _chosen("directions")]] = Field(default_factory=list)
+
+
+class GeneratorConfig(Section, extra="ignore"):
+    """Enough of a config to draw its codes, while the rest is still being written."""
+
+    generator: GeneratorSettings
+    walks: WalkSettings = Field(default_factory=WalkSettings)
+
+
+def read_configs(source: PathLike | Mapping[str, Any]) -> tuple[Path, dict[str, Config]]:
+    """The first study's folder, and each study's config by the key in its pages' names."""
+    folder, first = read_config(source, Config)
+    configs = {"": first}
+    for other in first.site.studies:
+        key, config = key_of(other.resolve().name), load_config(other, Config)
+        if key in configs:
+            raise WalkatlasError(f'site.studies has two folders called "{other.resolve().name}". Rename one.')
+        if any(config.title == each.title for each in configs.values()):
+            raise WalkatlasError(f'Two studies have the title "{config.title}". Give {other / NAME} another.')
+        configs[key] = config
+    return folder, configs
+
+
+def names_in(configs: Mapping[str, Config]) -> dict[str, dict[str, list[str]]]:
+    """What a link to each study may name."""
+    return {
+        key: {
+            "direction": config.direction_names,
+            "attribute": [attribute.label for attribute in config.attributes.shown],
+        }
+        for key, config in configs.items()
+    }

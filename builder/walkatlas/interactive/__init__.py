@@ -1,0 +1,74 @@
+"""What lets a reader make pictures and directions in the page: the live generator, the Compass and the sliders."""
+
+from collections.abc import Sequence
+
+from rich.filesize import decimal
+
+from walkatlas import records
+from walkatlas.bundle.storage import TWINS, Store, write_record
+from walkatlas.config.sections import InteractiveSettings
+from walkatlas.directions.base import Context
+from walkatlas.directions.saved import generator_identity
+from walkatlas.errors import WalkatlasError
+from walkatlas.interactive.compass import compass_record, levels, points_bytes, pool_size
+from walkatlas.interactive.export import weight_bytes
+from walkatlas.interactive.live import exported, live_bytes, live_record, mixer_of
+from walkatlas.interactive.sliders import check_sliders, plan_sliders, sliders_record
+from walkatlas.render.plan import WalkPlan
+from walkatlas.render.sampling import Sample
+from walkatlas.render.spaces import Space
+from walkatlas.render.walking import Direction
+
+BYTES_PER_PIXEL = 0.15
+"""About what WebP takes for a photograph."""
+
+
+def check(context: Context, config: InteractiveSettings, names: Sequence[str], spaces: Sequence[Space]) -> None:
+    """Refuses, before any rendering, what could not be published."""
+    check_sliders(context.plan.settings, config, names)
+    calibrated = levels(context, config.compass).values()
+    if config.live:
+        if config.live_for and config.live_for != generator_identity(context.model.generator):
+            raise WalkatlasError(
+                "live = true would publish this generator's weights, but live_for names another generator. "
+                "Remove both keys to keep the weights private, or live_for alone to publish them."
+            )
+        size = decimal(weight_bytes(context.model.generator))
+        context.networks.renderer.reporter.say(
+            f"The site will hold the generator's weights ({size}), because live = true."
+        )
+        exported(context, mixer_of(context, [*spaces, *calibrated]))
+
+
+def write_records(
+    store: Store,
+    context: Context,
+    config: InteractiveSettings,
+    population: Sample,
+    starts: Sample,
+    directions: Sequence[Direction],
+) -> records.Parts:
+    parts: records.Parts = {}
+    if pool_size(context.plan, config.compass):
+        parts["compass"] = write_record(
+            store, compass_record(store, context, config.compass, config.live, population, starts)
+        )
+    if plan_sliders(context.plan.settings, config).codes:
+        parts["sliders"] = write_record(store, sliders_record(store, context, config, starts.codes, directions))
+    if config.live:
+        spaces = [*(direction.edit.space for direction in directions), *levels(context, config.compass).values()]
+        parts["live"] = write_record(store, live_record(store, context, mixer_of(context, spaces)))
+    return parts
+
+
+def extra_frames(plan: WalkPlan, config: InteractiveSettings) -> int:
+    sliders = plan_sliders(plan.settings, config)
+    return pool_size(plan, config.compass) + sliders.codes * (1 + sliders.cells)
+
+
+def extra_bytes(context: Context, config: InteractiveSettings) -> int:
+    points = points_bytes(context, config.compass, config.live)
+    pixels = extra_frames(context.plan, config) * context.plan.layout.width * context.plan.layout.height
+    return round(
+        TWINS * (points + (live_bytes(context.model.generator) if config.live else 0)) + BYTES_PER_PIXEL * pixels
+    )

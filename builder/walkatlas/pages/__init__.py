@@ -1,0 +1,1 @@
+"""HTML, articles and the output folder. Nothing here imports torch."""

@@ -1,0 +1,65 @@
+"""All that a site's pages are made from besides its studies. It is stored in the site, so `upgrade` has it too."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+
+from walkatlas.bundle.storage import Record, read_column, read_record
+from walkatlas.config.sections import Publishing
+from walkatlas.errors import WalkatlasError
+from walkatlas.files import read_text
+from walkatlas.pages.links import Link, article_page, methods_page, study_page
+from walkatlas.pages.output import Output
+from walkatlas.pages.pictures import with_plain_pictures
+from walkatlas.pages.templates import read_overrides
+
+
+@dataclass
+class Contents:
+    record: Record
+    pages: Sequence[str]
+    files: dict[str, bytes]
+    """What the articles refer to, by published path."""
+
+    def write(self, output: Output, indexes: Mapping[str, str]) -> Record:
+        """Writes the files and gives the site record, from the name of each study's index by its key."""
+        self._check_walks(output, indexes)
+        for path, content in self.files.items():
+            output.write(path, content)
+        return self.record | {"studies": [{"key": key, "index": index} for key, index in indexes.items()]}
+
+    def _check_walks(self, output: Output, indexes: Mapping[str, str]) -> None:
+        """A figure would show another walk under the same caption. Filters choose the walks, so this comes late."""
+        by_page = {study_page(key): index for key, index in indexes.items()}
+        for article in self.record["articles"]:
+            for number, figure in enumerate(article["figures"], 1):
+                link = Link.read(figure["link"])
+                index = read_record(output.folder, output.files, by_page[link.page])
+                ids = read_column(output.folder, output.files, index["walks"]["columns"]["id"]).tolist()
+                if missing := [code for code in link.codes() if code not in ids]:
+                    raise WalkatlasError(
+                        f'Figure {number} of "{article["title"]}" shows the walk of code {missing[0]}, which the study '
+                        "does not have. Choose another walk, or take it out of the link. What was rendered is cached."
+                    )
+
+
+def read_contents(settings: Publishing, names: Mapping[str, Mapping[str, Sequence[str]]]) -> Contents:
+    """`names` gives, by each study's key, the names of its "direction"s and "attribute"s."""
+    paths, studies = settings.articles or [], {study_page(key): each for key, each in names.items()}
+    pages = [*studies, *map(methods_page, names), *(article_page(path.name) for path in paths)]
+    if len(set(pages)) < len(pages):
+        raise WalkatlasError("site.articles names two files with the same name. Rename one.")
+    files: dict[str, bytes] = {}
+    record: Record = {"articles": [], "theme": "", "templates": {}}
+    record |= settings.model_dump(include={"authors", "license", "doi"})
+    record["url"] = settings.url and settings.url.removesuffix("index.html").rstrip("/") + "/"
+    if paths:
+        # Late, since a study with no article need not wait for the Markdown and LaTeX libraries.
+        from walkatlas.pages.articles import read_article
+
+        record["articles"] = [read_article(path, pages, lambda link: link.check(studies), files) for path in paths]
+    if settings.theme:
+        record["theme"] = with_plain_pictures(read_text(settings.theme))
+    if settings.templates:
+        overrides = read_overrides(settings.templates)
+        record["templates"] = {name: with_plain_pictures(text) for name, text in overrides.items()}
+    return Contents(record, pages, files)

@@ -1,1 +1,0 @@
-"""The steps of a build. `walkatlas.build` puts them in order."""

@@ -1,1 +1,0 @@
-"""From arrays to a site, and back. Nothing here imports torch."""

@@ -1,0 +1,97 @@
+"""Loading a study's generator and scorers onto the device."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+
+import numpy as np
+import torch
+
+from walkatlas.attributes import Attributes
+from walkatlas.caching.editions import Edition
+from walkatlas.caching.identity import identify, probe
+from walkatlas.caching.store import Cache
+from walkatlas.caching.values import contents
+from walkatlas.checkpoints.sources import generator_of
+from walkatlas.config.generator import GeneratorSettings
+from walkatlas.devices import batch_size
+from walkatlas.progress import Reporter
+from walkatlas.render.chunks import Renderer
+from walkatlas.render.codes import Sampler
+from walkatlas.render.frames import Batches
+from walkatlas.render.spaces import Model
+from walkatlas.scorers.base import ScorerSettings
+from walkatlas.scorers.scorer_set import ScorerSet, load_scorer
+from walkatlas.user_python import UserPython
+
+PROBE_SEEDS = (2**32 - 2, 2**32 - 1)
+STORING_THREADS = 4
+"""Beside an accelerator. A CPU has no cores to spare."""
+
+
+@dataclass(frozen=True)
+class Workspace:
+    """Where studies are rendered."""
+
+    cache: Cache
+    reporter: Reporter
+    device: torch.device
+    batch: int | None = None
+
+
+@dataclass(frozen=True)
+class Networks:
+    model: Model
+    sampler: Sampler
+    scorers: ScorerSet
+    renderer: Renderer
+    edition: Edition | None
+    """For a generator that runs a user's code."""
+    moved: float | None = None
+    """The most that half precision, if it is used, moved an effect in its trial."""
+
+    @property
+    def editions(self) -> list[Edition]:
+        return [each for each in (self.edition, *(scorer.edition for scorer in self.scorers.all)) if each]
+
+    def in_precision(self, generator: torch.dtype | None, scorers: torch.dtype | None) -> "Networks":
+        """None is float32. Distances stay in that."""
+        changed = [each if each.scoring.compare else replace(each, half=scorers) for each in self.scorers.all]
+        return replace(self, model=replace(self.model, half=generator), scorers=replace(self.scorers, all=changed))
+
+
+def load_networks(
+    settings: GeneratorSettings,
+    classes: Sequence[int | str] | None,
+    scorers: Sequence[ScorerSettings],
+    attributes: Attributes,
+    python: UserPython,
+    workspace: Workspace,
+) -> Networks:
+    cache, reporter, device = workspace.cache, workspace.reporter, workspace.device
+    generator = generator_of(settings, python, cache)
+    parts = (contents(generator), settings.python and python.sources(settings.python, settings.args))
+    model = Model.of(generator, settings.truncation, settings.feature_layer, device)
+    sampler = Sampler.of(generator, settings.class_names, classes)
+
+    # With classes of its own and no truncation, so that neither choice changes the generator's identity.
+    probed = Sampler(generator, range(generator.classes)).draw(np.array(PROBE_SEEDS))
+    with reporter.waiting("Trying the generator. The first time after installing, its kernels are compiled."):
+        images = probe(lambda rows: replace(model, truncation=1.0).images(probed[rows]), "The generator")
+    edition = Edition(cache, parts, python.reads) if settings.python else None
+    identity = identify(cache, (parts, edition and edition.name), images)
+    colours, height, width = images.shape[1:]
+    reporter.say(f"Generator: {generator.architecture}, {width}×{height} px, on {device}")
+
+    for name in filter(None, (scorer.model_name() for scorer in scorers)):
+        reporter.say(f"Scorer: {name}, downloaded if this is its first use" if "/" in name else f"Scorer: {name}")
+    loaded = [
+        load_scorer(name, scorer, python, cache, images.float().clamp(-1, 1), identity)
+        for name, scorer in zip(attributes.scorers, scorers, strict=True)
+    ]
+    side = max(1, *(scorer.scoring.side for scorer in loaded))
+    size = workspace.batch or min(batch_size(device, height, width), batch_size(device, side, side))
+    model = replace(model, identity=identity, colours=colours, frame=(height, width), batch_size=size)
+    renderer = Renderer(Batches(device, size), cache, reporter, 0 if device.type == "cpu" else STORING_THREADS)
+    networks = Networks(model, sampler, ScorerSet(loaded, attributes), renderer, edition)
+    python.reads.listeners = [each.add_files for each in networks.editions]
+    return networks

@@ -1,0 +1,84 @@
+"""A study's scorers together, loaded and identified."""
+
+from collections.abc import Sequence
+from contextlib import nullcontext
+from dataclasses import dataclass
+
+import numpy as np
+import torch
+from torch import Tensor
+
+from walkatlas.attributes import SHOWN, Attributes
+from walkatlas.caching.editions import Edition
+from walkatlas.caching.identity import identify, probe
+from walkatlas.caching.store import Cache, digest
+from walkatlas.caching.values import contents
+from walkatlas.scorers.base import ScorerSettings, Scoring
+from walkatlas.user_python import UserPython
+
+
+@dataclass(frozen=True)
+class Scorer:
+    name: str
+    settings: ScorerSettings
+    scoring: Scoring
+    identity: str
+    edition: Edition | None
+    """For a scorer that runs a user's code."""
+    half: torch.dtype | None = None
+    """The type that it runs in, if not float32."""
+
+    @property
+    def key(self) -> str:
+        return digest(self.identity, str(self.half))
+
+    def rows(self, images: Tensor) -> Tensor:
+        """Its network's output [N, E] for images [N, C, H, W] in [-1, 1]."""
+        with torch.autocast(images.device.type, self.half) if self.half else nullcontext():
+            return self.scoring.network(images).float()
+
+    def distance(self, first: np.ndarray, second: np.ndarray) -> np.ndarray:
+        assert self.scoring.compare is not None
+        return self.scoring.compare(first, second)
+
+
+@dataclass(frozen=True)
+class ScorerSet:
+    all: Sequence[Scorer]
+    attributes: Attributes
+
+    @property
+    def distances(self) -> list[Scorer]:
+        """Those that compare two images."""
+        return [scorer for scorer in self.all if scorer.scoring.compare]
+
+    @property
+    def of_attributes(self) -> list[Scorer]:
+        return [scorer for scorer in self.all if not scorer.scoring.compare]
+
+    @property
+    def shown(self) -> list[Scorer]:
+        """Those whose attributes the site shows."""
+        return [scorer for scorer in self.of_attributes if scorer.settings.role in SHOWN]
+
+    def shown_scores(self, scores: np.ndarray) -> np.ndarray:
+        """From the scores [N, K] of all attributes."""
+        return scores[:, [attribute.column for attribute in self.attributes.shown]]
+
+    def check_scores(self, scores: np.ndarray) -> None:
+        """Lets each scorer object to its part of the population's scores [M, K]."""
+        for at, scorer in enumerate(self.all):
+            scorer.settings.check_scores(scores[:, [a.column for a in self.attributes.all if a.scorer == at]])
+
+
+def load_scorer(
+    name: str, settings: ScorerSettings, python: UserPython, cache: Cache, images: Tensor, generator: str
+) -> Scorer:
+    """`images` are the probe of the generator with that identity, on the device."""
+    scoring = settings.load(python, cache)
+    network = scoring.network.eval().requires_grad_(False).float()
+    parts = (generator, contents(network), scoring.sources)
+    network.to(images.device)
+    output = probe(lambda rows: network(images[rows]), f'The scorer "{name}"')
+    edition = Edition(cache, parts, python.reads) if scoring.sources else None
+    return Scorer(name, settings, scoring, identify(cache, (parts, edition and edition.name), output), edition)

@@ -1,0 +1,139 @@
+"""A study that is held in Python. Its calls are the build's own steps, and share the build's cache."""
+
+from collections.abc import Callable, Mapping
+from typing import Any, TypeVar
+
+import numpy as np
+import torch
+from numpy.typing import ArrayLike
+
+from walkatlas.attributes import fold
+from walkatlas.config.reading import read_config
+from walkatlas.config.study import Config, StudyConfig
+from walkatlas.config.validation import numbers
+from walkatlas.directions.base import Context
+from walkatlas.directions.resolve import find_directions, needed_for
+from walkatlas.errors import WalkatlasError
+from walkatlas.files import PathLike
+from walkatlas.photos.steps import invert_photos, with_photos
+from walkatlas.render.edits import Straight
+from walkatlas.render.measures import from_bytes
+from walkatlas.render.networks import Workspace
+from walkatlas.render.sampling import Sample, sample_population
+from walkatlas.render.spot_check import check_extremes
+from walkatlas.render.walking import Direction, full_frames
+from walkatlas.study.loading import Loaded, Loader, open_workspace
+
+Result = TypeVar("Result")
+
+
+class Study:
+    """Loads its networks when first asked for something, and renders only what that needs."""
+
+    def __init__(self, config: Config, workspace: Workspace) -> None:
+        self.title: str = config.title
+        self.attributes: list[str] = [attribute.label for attribute in config.attributes.shown]
+        self.directions: list[str] = config.direction_names
+        self._loader = Loader(config, workspace)
+        self._loaded: Loaded | None = None
+        self._results: dict[object, Any] = {}
+
+    def __repr__(self) -> str:
+        return f"<Study {self.title!r}: {len(self.directions)} directions, {len(self.attributes)} attributes>"
+
+    def population(self, space: str | None = None) -> tuple[np.ndarray, np.ndarray]:
+        """The population's codes [M, D], by default in W if there is one, and their raw scores [M, K]."""
+
+        def work(loaded: Loaded) -> tuple[np.ndarray, np.ndarray]:
+            population, networks = self._population(loaded), loaded.context.networks
+            points = population.points(networks.model.space(space))
+            return points.mean(1), networks.scorers.shown_scores(population.scores)
+
+        return self._loader.run(work)
+
+    def vector(self, direction: str) -> np.ndarray:
+        """Of unit length: [D], or [L, D] for a direction in W+."""
+        edit = self._loader.run(lambda loaded: self._direction(loaded, direction).edit)
+        if not isinstance(edit, Straight):
+            raise WalkatlasError(f'"{direction}" is a path that may differ from code to code, and has no one vector.')
+        return edit.vector[0].copy() if len(edit.vector) == 1 else edit.vector.copy()
+
+    def frames(self, direction: str, seeds: ArrayLike, t: ArrayLike | None = None) -> np.ndarray:
+        """uint8 [N, T, H, W, C] at full resolution, by default at the direction's own steps.
+
+        Where the study walks codes from a file or from photos, `seeds` are their rows.
+        """
+        ids = numbers(np.atleast_1d(seeds), (None,), "seeds", float)
+        steps = None if t is None else numbers(np.atleast_1d(t), (None,), "t", float)
+
+        def work(loaded: Loaded) -> np.ndarray:
+            found, context = self._direction(loaded, direction), self._context(loaded)
+            stop = 2**32 if (given := context.plan.given) is None else len(given)
+            if (ids % 1).any() or ids.min() < 0 or ids.max() >= stop:
+                raise WalkatlasError(f"seeds must be whole numbers from 0 to {stop - 1}.")
+            codes = context.sampler.draw(ids.astype(np.int64)) if given is None else given[ids.astype(np.int64)]
+            walks = [(found.edit, codes, found.t if steps is None else steps)]
+            return full_frames(context.networks, found.name, walks)
+
+        return self._loader.run(work)
+
+    def score(self, images: ArrayLike) -> np.ndarray:
+        """Raw scores [..., K] for uint8 images [..., H, W, C], such as those that `frames` gives."""
+        pixels = np.asarray(images)
+        if pixels.dtype != np.uint8 or pixels.ndim < 3 or pixels.shape[-1] not in (1, 3) or not pixels.size:
+            raise WalkatlasError(
+                f"images is {pixels.dtype} {list(pixels.shape)}. It must be uint8 [N, height, width, 3 or 1]."
+            )
+        flat = pixels.reshape(-1, *pixels.shape[-3:])
+
+        def work(loaded: Loaded) -> np.ndarray:
+            networks, parts = loaded.context.networks, []
+            for start in range(0, len(flat), size := networks.renderer.batches.size):
+                batch = from_bytes(
+                    torch.tensor(np.ascontiguousarray(flat[start : start + size]), device=networks.model.device)
+                )
+                scores = [each.scoring.read(each.rows(batch).cpu().numpy()) for each in networks.scorers.shown]
+                parts.append(np.concatenate(scores, axis=1, dtype=np.float32))
+            return np.concatenate(parts).reshape(*pixels.shape[:-3], -1)
+
+        return self._loader.run(work)
+
+    def _once(self, loaded: Loaded, key: object, step: Callable[[], Result]) -> Result:
+        if loaded is not self._loaded:
+            self._loaded, self._results = loaded, {}
+        if key not in self._results:
+            self._results[key] = step()
+        return self._results[key]
+
+    def _context(self, loaded: Loaded) -> Context:
+        return self._once(loaded, "context", lambda: with_photos(loaded.context, invert_photos(loaded.photos)))
+
+    def _population(self, loaded: Loaded) -> Sample:
+        def step() -> Sample:
+            population = sample_population(
+                loaded.context.networks, loaded.config.walks.population, loaded.config.filters
+            )
+            check_extremes(loaded.context.networks, population, population.codes[:1], [])
+            return population
+
+        return self._once(loaded, "population", step)
+
+    def _direction(self, loaded: Loaded, name: str) -> Direction:
+        def step() -> Direction:
+            entries = needed_for(name, loaded.config.directions)
+            found = find_directions(self._context(loaded), self._population(loaded), entries, loaded.spaces)
+            return next(each for each in found if fold(each.name) == fold(name))
+
+        return self._once(loaded, ("direction", name), step)
+
+
+def open_study(
+    dir: PathLike | Mapping[str, Any] = ".",
+    *,
+    cache: PathLike | None = None,
+    device: str | None = None,
+    batch: int | None = None,
+    quiet: bool = False,
+) -> Study:
+    """The study in the folder `dir`, or with that dictionary as its config. Nothing is rendered yet."""
+    return Study(read_config(dir, StudyConfig)[1], open_workspace(cache, device, batch, quiet))
