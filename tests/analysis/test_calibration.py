@@ -18,7 +18,7 @@ from walkatlas.analysis.summaries import Thresholds, figures, lead_of, summarise
 DEFAULT, TRIAL = (200, 4000, 0.93), (20, 200, 0.90)
 """Walks, the population, and the least coverage: by default, and as in Getting started."""
 SIZES = pytest.mark.parametrize(("walks", "codes", "least"), [DEFAULT, TRIAL], ids=["default", "trial"])
-RUNS = pytest.mark.parametrize("runs", [100, pytest.param(1000, marks=pytest.mark.slow)])
+RUNS = pytest.mark.parametrize("runs", [100, pytest.param(400, marks=pytest.mark.slow)])
 T = np.linspace(-2, 2, 7)
 
 

@@ -17,7 +17,8 @@ def summary_of(effects, target=None, r2=1.0, thresholds=None):
     """Of walks of four steps whose lines have those effects and that R²."""
     effects, t = np.asarray(effects, float), np.array([-3.0, -1, 1, 3])
     scores = effects[:, None] * (t + np.array([1, -1, -1, 1]) * np.sqrt(5 * (1 / r2 - 1)))[:, None]
-    population = Population(hadamard(64)[:, 1 : 1 + effects.shape[1]])  # Its scores are all ±1, so that s has no error.
+    population = Population(hadamard(64)[:, 1 : 1 + effects.shape[1]])
+    population.count = 10**18  # So that s has no error.
     walked = Walked({"t": t, "target": target, "companions": []}, scores, None, "")
     basis = Basis(population, Starts(np.arange(len(effects)), np.zeros_like(effects)), thresholds or Thresholds())
     outline = analyse(walked, basis).outline

@@ -79,4 +79,8 @@ class Population:
         """Of log s [K], and Satterthwaite's degrees of freedom, which are few where a few codes make the spread."""
         squares = np.square(self._parts)
         variance = squares.sum(0)
-        return variance, ratio(2 * variance**2, len(squares) * squares.var(0)).clip(2, max(self.count, 2))
+        # A sample that missed the tails understates both s and its error, so that is at least as for normal scores.
+        least = 1 / (2 * max(self.count - 1, 1))
+        return variance.clip(min=least), ratio(2 * variance**2, len(squares) * squares.var(0)).clip(
+            2, max(self.count, 2)
+        )

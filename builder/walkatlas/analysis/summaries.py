@@ -86,8 +86,8 @@ def _resampling_errors(
     fits, used = Fits(*(part[rows] for part in fits)), len(rows)
     times = np.stack([np.bincount(row, minlength=used) for row in random.integers(used, size=(RESAMPLES, used))])
     weights = (1 + (times - 1) * np.sqrt(used / count)) / used
-    # The error of σ scales all attributes alike.
-    unexplained = np.square(error.relative[subject]) - np.square(population.scale_error().relative[subject])
+    # The rest of the error, such as that of σ, scales all attributes alike.
+    unexplained = np.square(error.relative[subject]) - np.log(population.scale_draws[:, subject]).var()
     factors = population.scale_draws * np.exp(random.normal(0, np.sqrt(max(unexplained, 0)), (RESAMPLES, 1)))
     observed = figures(fits, subject, thresholds)
     # Resamples of a small sample vary too little, by the gap between Student's distribution and the normal.
@@ -104,6 +104,14 @@ def _consistency_interval(effects: np.ndarray) -> tuple[float, float]:
     """From each walk's cosine with the others, since with few walks its own part in the mean would flatter it."""
     low, high = mean_interval((unit(effects) * unit(effects.sum(0) - effects)).sum(1, keepdims=True), 1)
     return low[0], high[0]
+
+
+def _moved_without_noise(effects: np.ndarray, error: ScaleError) -> float:
+    """Attributes moved, from unbiased estimates of Σe² and Σe⁴. Noise draws the plain figure towards K / 3."""
+    squares = np.square(effects.mean(0))
+    noise = effects.var(0, ddof=1) / len(effects) + squares * np.square(error.relative)
+    second, fourth = (squares - noise).sum(), (squares**2 - 6 * noise * squares + 3 * noise**2).sum()
+    return second**2 / fourth if fourth > 0 else len(squares) if squares.any() else 0
 
 
 def _share_interval(share: float, count: int) -> tuple[float, float]:
@@ -129,9 +137,10 @@ def summarise(
         low, high = effect_interval(fits.effect[:, [column]], error.of([column]), attributes if chosen else 1)
         ends["target_effect"] = low[0], high[0]
         reaches = _resampling_errors(fits, column, thresholds, population, error)
+        moved = _moved_without_noise(fits.effect, error) + np.array([-1, 1]) * reaches["attributes_moved"]
         for name, bounds, narrowest in [
             ("trending", (0, 1), _share_interval(values["trending"], count)),
-            ("attributes_moved", (min(1, values["attributes_moved"]), attributes), ()),
+            ("attributes_moved", (min(1, values["attributes_moved"]), attributes), moved),
             ("consistency", (-1, 1), _consistency_interval(fits.effect)),
             ("informativeness", (0, 1), _share_interval(values["informativeness"], count)),
         ]:
