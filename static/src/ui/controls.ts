@@ -79,12 +79,20 @@ export function setPressed(element: Element, pressed: boolean): void {
     element.setAttribute("aria-pressed", String(pressed));
 }
 
+const CARD_DRIFT = 60;
+
 /** Makes `opener` open a card beside it, whose content is made then. Gives the two together. */
 export function withCard(opener: HTMLButtonElement, name: string, content: () => Child[], kind = "wide") {
   const card = el(`div.card.${kind}`, { popover: "auto", role: "dialog", "aria-label": name, tabindex: 0 });
+  let openedAt = 0;
+  // A card stays where it is in the window, so it closes once its button has gone elsewhere.
+  const leave = () => Math.abs(scrollY - openedAt) > CARD_DRIFT && card.isConnected && card.hidePopover();
   opener.popoverTargetElement = card;
   card.addEventListener("beforetoggle", (event) => {
+    removeEventListener("scroll", leave);
     if (event.newState !== "open") return;
+    openedAt = scrollY;
+    addEventListener("scroll", leave);
     const { left, top, bottom } = opener.getBoundingClientRect();
     card.replaceChildren(el("div", {}, ...content()));
     card.classList.toggle("above", top > 0.6 * innerHeight);

@@ -10,8 +10,8 @@ const CONTROL = "button, a, [role=button]:not(.frame), [role=option]";
 const EXEMPT = "dialog, [popover], .playback, .difference";
 /** What holds the frames that belong together. */
 const ROW = "tr, .thumbnails, .strip, [data-frames], button";
-/** The side of the corner that opens a frame inside a control, in CSS pixels, as the stylesheet draws it. */
-const CORNER = 20;
+/** The side of the corner that opens a frame inside a control, as the stylesheet draws it. */
+const cornerOf = (width: number) => Math.min(20, 0.35 * width);
 const LONG_PRESS_MS = 550;
 
 const rowOf = (frame: HTMLElement) => [
@@ -89,10 +89,12 @@ function offer(frame: HTMLElement): void {
 function click(event: MouseEvent): void {
   const frame = frameAt(event);
   if (!frame) return;
-  const { top, right } = frame.getBoundingClientRect();
+  const { top, right, width } = frame.getBoundingClientRect();
   const inCorner =
-    matchMedia("(hover)").matches && event.clientX > right - CORNER && event.clientY < top + CORNER;
-  if (frame.closest(CONTROL) && !(inCorner && frame.clientWidth >= 2 * CORNER + 4)) return;
+    matchMedia("(hover)").matches &&
+    event.clientX > right - cornerOf(width) &&
+    event.clientY < top + cornerOf(width);
+  if (frame.closest(CONTROL) && !inCorner) return;
   event.stopPropagation();
   event.preventDefault();
   openLarge(frame);

@@ -44,8 +44,10 @@ export function addAtlas(plot: Plot, { study, playhead, redraw }: Panel) {
     const place = placeAmong(pictures.steps, playhead.position);
     const [width, height] = [tiling.width - 1, tiling.height - 1];
     const outlined: [number, number, number][] = [];
-    context.reset();
+    context.clearRect(0, 0, across, down);
+    context.save();
     context.scale(ratio, ratio);
+    context.beginPath();
     context.rect(left + 1, top, right - left, bottom - top);
     context.clip();
     for (const [walk, [x, y]] of tiling.corners) {
@@ -76,6 +78,7 @@ export function addAtlas(plot: Plot, { study, playhead, redraw }: Panel) {
         context.strokeRect(x, y, width, height);
       }
     }
+    context.restore();
   }
   playhead.watch(paint);
 

@@ -34,7 +34,8 @@ export const regression: View = {
   title: "Regression",
   about: [
     "A line is fitted to each attribute’s scores along each walk, and drawn here as a dot. Further right, the attribute rises more; further left, it falls more. Higher up, it changes more steadily.",
-    "So the dots in the two top corners are what the direction really does, and the names mark their attributes. The upright axis is stretched to give them room.",
+    "An effect of 1 s.d. per σ means that a step as large as the usual spread of the codes moves the attribute by its own usual spread.",
+    "The dots in the two top corners are what the direction really does, and the names mark their attributes. The upright axis is stretched to give them room.",
     "Drag a box to select the walks that have a dot in it. With a finger, rest it for a moment first, or set off sideways.",
     "While an attribute is held, “Held attribute only” makes the box take that attribute’s dots and no others.",
   ],
