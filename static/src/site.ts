@@ -65,8 +65,6 @@ export function mountSite(host: HTMLElement, study: Study, signal: AbortSignal):
 
   followPages(pages, [main, tools], context, (page, shown) => {
     tabs.show(page);
-    // On a phone the tabs scroll sideways.
-    tabs.element.querySelector("[aria-pressed=true]")?.scrollIntoView({ block: "nearest", inline: "center" });
     scrollTo(0, 0);
     if (scrollLeftAt()) scrollOnceLoaded(shown, scrollLeftAt());
   });

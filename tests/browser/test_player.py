@@ -1,10 +1,13 @@
 """Seeing the edit: the player, the atlas, the maps of change, and frames opened large."""
 
+import msgpack
 import numpy as np
 import pytest
 
 from browser.driving import PHONE, WINDOW, inside, written
+from browser.fuzzing import page_with, record_at, write_twin
 
+DETAIL = ("directions", 0, "detail")
 SCREEN = '[data-view="player"] .playback'
 
 
@@ -78,6 +81,30 @@ def test_a_wipe_has_one_end_on_each_side_and_change_is_their_difference(visit, s
     reader.go("walk=5&look=change")
     # Every walk's red changes alike, and its green, which differs between walks, does not change.
     assert changed.sum() > 100 and reader.colours(SCREEN)[0] == pytest.approx(changed, abs=12)
+
+
+def test_the_map_of_change_tells_a_local_edit_from_a_global_one(read, make_site):
+    site = make_site(walks=8, directions=1)
+
+    def column(values):
+        shard = msgpack.packb({"format": site.index["format"], "data": np.float32(values).tobytes()})
+        return {"dtype": "float32", "shape": list(np.shape(values)), "shards": [write_twin(site, shard)]}
+
+    def page(changes):
+        detail = {key: value for key, value in record_at(site, DETAIL).items() if key != "changes"}
+        return read(page_with(site, DETAIL, detail | changes), "#walk=3")
+
+    corner = np.zeros((4, 8))
+    corner[:2, :2] = 0.3
+    for values, share, kind in [(corner, 0.1, "local"), (np.full((4, 8), 0.1), 0.8, "global")]:
+        changes = {"map": column(values), "most": 0.8, "share": share, "shares": column(np.arange(8) / 10)}
+        reader = page({"changes": changes})
+        assert reader.text('[data-view="changes"]') == (
+            f"A {kind} edit. 80% of the change lies in {share:.0%} of the image. All walks {share:.0%} Seed 3 30%"
+        )
+        assert ((reader.pixels("changes")[..., 0] > 100) == (values > 0)).all()
+    upgraded = page({}).view("changes")
+    assert upgraded.locator("canvas").count() == 0 and upgraded.get_by_role("img", name="this walk").is_visible()
 
 
 def test_compare_plays_both_sides_in_step(visit, planted):

@@ -32,15 +32,23 @@ const overlap = (a: Bounds, b: Bounds) =>
 const within = (a: Bounds, b: Bounds) =>
   a.left >= b.left && a.right <= b.right && a.top >= b.top && a.bottom <= b.bottom;
 
+/** A leader line, as points along it. */
+const along = ({ x, y }: Annotation, dx: number, dy: number): Bounds[] =>
+  [0.2, 0.4, 0.6, 0.8].map((share) => {
+    const [left, top] = [x + share * dx, y + share * dy];
+    return { left, top, right: left, bottom: top };
+  });
+
 /**
  * Gives each point the `offset` of its name, earlier points first. No name leaves `bounds`, or covers another name,
- * a named point or anything `taken`. A point whose name has no room is given none, for the caller to tell.
+ * a leader, a named point or anything `taken`. A point whose name has no room is given none, for the caller to tell.
  */
 export function placeLabels<T extends Annotation>(points: T[], bounds: Bounds, taken: Bounds[] = []): T[] {
   const used = [
     ...taken,
     ...points.map(({ x, y }) => ({ left: x - CLEAR, top: y - CLEAR, right: x + CLEAR, bottom: y + CLEAR })),
   ];
+  const [names, leaders]: Bounds[][] = [[], []];
   return points.map((point) => {
     const width = textWidth(point.text ?? "");
     for (const reach of REACHES) {
@@ -51,7 +59,12 @@ export function placeLabels<T extends Annotation>(points: T[], bounds: Bounds, t
         const left = Math.abs(down) === 1 ? clamp(start, bounds.left, bounds.right - width) : start;
         const room = { left, top, right: left + width, bottom: top + LINE };
         if (!within(room, bounds) || used.some((other) => overlap(room, other))) continue;
+        const leader = along(point, dx, dy);
+        if (leaders.some((part) => overlap(part, room))) continue;
+        if (leader.some((part) => names.some((name) => overlap(part, name)))) continue;
         used.push({ ...room, left: left - CLEAR, right: room.right + CLEAR });
+        names.push(room);
+        leaders.push(...leader);
         return { ...point, offset: [dx, dy], slide: left - start };
       }
     }

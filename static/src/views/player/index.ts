@@ -1,5 +1,7 @@
+import { changes } from "../../memo";
 import { link } from "../../ui/controls";
-import { setText } from "../../ui/dom";
+import { setText, setVariables } from "../../ui/dom";
+import { aspectOf } from "../../ui/frames";
 import { walkName } from "../../ui/words";
 import type { Scene } from "../scene";
 import type { Panel, View } from "../view";
@@ -51,9 +53,14 @@ export const player: View = {
       mountControls(body, panel, playhead),
       mountWhich(panel),
     ];
+    const turned = changes();
     tools.append(lookChoice(panel, playhead));
     return (scene) => {
-      body.classList.toggle("pictureless", !scene.walks.pictures);
+      // The layout makes room for the picture's shape, or leaves the player out.
+      if (turned(scene.walks)) {
+        body.classList.toggle("pictureless", !scene.walks.pictures);
+        setVariables(body.closest<HTMLElement>(".views") ?? body, { shape: aspectOf(scene.walks) });
+      }
       for (const draw of draws) draw(scene);
     };
   },

@@ -41,8 +41,18 @@ export function attributeLabels(
   if (focus !== null) return placeLabels(means, room, captions);
   // Names keep off the steadiest fits, and on their own side of zero.
   const steadiest = { ...room, top: y(1) - 3, bottom: y(1) + 7 };
-  const zero = { ...room, left: x(0), right: x(0) + 1 };
-  return placeLabels(means, room, [...captions, steadiest, zero]).filter(({ offset }) => offset);
+  return [
+    { ...room, right: x(0) },
+    { ...room, left: x(0) },
+  ]
+    .flatMap((side) =>
+      placeLabels(
+        means.filter((mean) => mean.x >= side.left && mean.x < side.right),
+        side,
+        [...captions, steadiest],
+      ),
+    )
+    .filter(({ offset }) => offset);
 }
 
 /** A ring round the fit that is under the pointer, in this plot or another. */
