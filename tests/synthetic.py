@@ -127,12 +127,14 @@ def write_site(
     tangled=False,
     pool=0,
     article=None,
+    mixing=None,
 ):
     """Direction i raises attribute i and lowers the next. `pictures` is a switch or a Layout.
 
     `names` replaces the attributes' names, and `direction` overrides keys of every direction's entry. The
     directions at the positions `raw` count in code units of 10σ. `tangled` ones move a fifth of the attributes.
     A `pool` of that many images adds the Compass and sliders, and `article` is the path of a Markdown file.
+    `mixing` [K, K] makes the population's scores from its codes, and so correlates them.
     """
     random = np.random.default_rng(0)
     names = names or [f"Attribute_{k}" for k in range(attributes)]
@@ -163,7 +165,7 @@ def write_site(
         made = {"config": {}, "seeds": None, "models": [], "inputs": [], "versions": versions(), "device": None}
         parts = {"provenance": write_record(output, made)} | (_creating(output, pool, attributes) if pool else {})
         codes, written = random.normal(size=(500, attributes)), []
-        basis = Basis(Population(codes * sd, codes), starts)
+        basis = Basis(Population((codes if mixing is None else codes @ mixing) * sd, codes), starts)
         about["attributes"] = [basis.population.entry(at, **each) for at, each in enumerate(about["attributes"])]
         luck = np.random.default_rng(1)
         chance = luck.normal(0, 0.12, (20, 1, 1, attributes)) + luck.normal(0, 0.12, (20, 12, 1, attributes))

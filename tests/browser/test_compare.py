@@ -18,7 +18,10 @@ def test_it_opens_on_a_rival_with_paired_differences(reader, planted):
     assert reader.rows() == [planted.attributes[k] for k in ranked]
     assert reader.texts(".differences .value") == [written(gap, "+") for gap in gaps[ranked]]
     _, low, high = planted.column(planted.overview["differences"][0])[3, ranked[0]]
-    assert reader.text(".headline").endswith(f"a difference of {written(low, '+')} to {written(high, '+')}.")
+    means = " against ".join(written(each[:, ranked[0]].mean(), "+") for each in (left, right))
+    assert reader.text(".because").endswith(f"differ most in Attribute {ranked[0]}: {means}.")
+    reader.row(f"Attribute_{ranked[0]}").focus()
+    assert reader.text(".differences .readout").endswith(f"({written(low, '+')} to {written(high, '+')})")
     sides = [reader.side(place) for place in ("left", "right")]
     units = [side.locate("regression", 1, 0)[0] - side.locate("regression", 0, 0)[0] for side in sides]
     assert units[0] == pytest.approx(units[1])
@@ -68,9 +71,10 @@ def test_figure_10_takes_a_few_clicks(reader, planted):
 
 
 def test_matched_change_and_repeats(reader, planted):
-    (matched,), (group,) = planted.overview["matched"], planted.overview["groups"]
+    (matched, *_), (group,) = planted.overview["matched"], planted.overview["groups"]
     rows = [
-        f"{at + 1} Direction {row['direction']} {written(row['t'], '+')} σ {row['side']:.2f} {row['distances'][0]:.3f}"
+        f"{at + 1} Direction {row['direction']} {written(row['t'], '+')} σ "
+        + "{side:.2f} {dependency_mean:.2f}, {dependency_max:.2f} {distances[0]:.3f}".format(**row)
         for at, row in enumerate(matched["directions"])
     ]
     assert [text.partition(" Attribute")[0] for text in reader.texts(".listing tbody tr")] == rows
@@ -79,12 +83,43 @@ def test_matched_change_and_repeats(reader, planted):
     assert np.corrcoef(heights, [row["side"] for row in matched["directions"]])[0, 1] > 0.999
     repeats = reader.texts('[aria-label="Repeats of a method"] button.line')
     assert repeats[1] == f"Attribute 2 {group['sd'][2]:.2f} {written(group['effect'][2], '+')}"
-    reader.press("Show Direction 4 on the right")
+    assert "2 repeats, too few to be sure" in reader.text('[aria-label="Repeats of a method"] figcaption')
+    reader.press("Show Direction 4 as B")
     assert reader.texts(".pair .picker h2") == ["Direction 0", "Direction 4"]
+
+
+def test_a_direction_is_never_set_against_itself(reader):
+    for button, pair in [("Show Direction 3 as A", [3, 0]), ("Show Direction 3 as B", [0, 3])]:
+        reader.press(button)
+        assert reader.texts(".pair .picker h2") == [f"Direction {at}" for at in pair]
+    reader.go("page=compare&direction=Direction+3&compare.with=Direction+3")
+    assert reader.texts(".pair .picker h2") == ["Direction 3", "Direction 0"]
+
+
+def test_the_matched_change_is_that_of_the_pair_on_show(reader):
+    reader.go("page=compare&direction=Direction+1&compare.with=Direction+2")
+    section = '[aria-label="At the same change of the target"]'
+    assert "No other direction has the aim of Direction 1 or of Direction 2" in reader.text(section)
+    reader.choose("Target", "Attribute 0")
+    assert len(reader.texts(".listing tbody tr")) == 3
+
+
+def test_repeats_show_each_seed_round_their_mean(visit, study):
+    site = study.build("".join(direction(f"Run {seed}", "random", seed=seed, group="Runs") for seed in range(3)))
+    reader, (group,) = visit(site, "#page=compare"), site.overview["groups"]
+    section = '[aria-label="Repeats of a method"]'
+    assert reader.text(f"{section} figcaption") == "Runs 3 repeats"
+    first = np.argmax(np.abs(group["effect"]) + group["sd"])
+    ticks = reader.page.locator(f"{section} button.line").first.locator(".notch").all()
+    assert np.corrcoef([tick.bounding_box()["x"] for tick in ticks], site.across("effect")[:, first])[0, 1] > 0.99
+    reader.follow(f"{section} .chips button >> nth=2")
+    assert reader.text(".picker h2") == "Run 2"
+    reader.back()
+    assert reader.texts(f"{section} .chips button") == ["Run 0", "Run 1", "Run 2"]
 
 
 def test_directions_in_different_units_are_not_subtracted(visit, study):
     site = study.build("".join(direction(unit, "svm", attribute="First", unit=unit) for unit in ("sigma", "raw")))
     reader = visit(site, "#page=compare")
-    assert "units of its own" in reader.text(".headline") and "cannot be subtracted" in reader.text(".differences")
+    assert "units of its own" in reader.text(".because") and "cannot be subtracted" in reader.text(".differences")
     assert reader.texts(".differences .value") == []

@@ -15,14 +15,16 @@ def shows(reader, chosen):
 
 def test_explain_opens_on_the_strongest_rule_with_its_walks(visit, planted):
     reader, (top, second, *_) = visit(planted, "#page=explain"), planted.overview["rules"]
-    figures = f"{top['support']:.0%} of walks, {top['confidence']:.0%} right"
-    assert reader.text(".headline") == f"Along Direction 0, when Attribute 4 is high, Attribute 3 rises: {figures}."
-    assert shows(reader, meeting(planted, top["conditions"]))
+    met = meeting(planted, top["conditions"])
+    assert reader.text(".headline") == "Along Direction 0, when Attribute 4 is high, Attribute 3 rises."
+    assert reader.text(".because").startswith(f"{met.sum()} of the 150 walks start that way.")
+    assert f"held for {top['confidence']:.0%} of those that do, against {top['base']:.0%}" in reader.text(".because")
+    assert shows(reader, met) and f"Only the {met.sum()} selected of 150 walks" in reader.text(".evidence .caption")
     reader.follow(".rule >> nth=1")
     reader.reload()
     chosen = meeting(planted, second["conditions"])
     assert reader.text('.rule[aria-pressed="true"] .along') == f"Direction {second['direction']}"
-    assert shows(reader, chosen)
+    assert shows(reader, chosen) and reader.text(".headline").startswith(f"Along Direction {second['direction']}, when")
     reader.follow(".gallery .item")
     assert reader.selected == chosen.sum() and reader.walks("stage") == [chosen.argmax()]
     reader.follow(".when button")
@@ -33,17 +35,26 @@ def test_models_give_their_figures_and_a_node_selects_its_walks(visit, planted):
     reader = visit(planted, "#page=explain")
     (found,) = (each for each in planted.findings("Direction 0")["explanations"] if each["attribute"] == 3)
     for title, model in [("Linear model", "linear"), ("Additive model", "additive"), ("Tree", "tree")]:
-        figures = "R² {r2:.2f} · RMSE {rmse:.3f} · MAE {mae:.3f}".format(**found[model])
+        figures = "In the test: R² {r2:.2f} · RMSE {rmse:.3f} · MAE {mae:.3f}".format(**found[model])
         assert reader.text(f'[aria-label="{title}"] .judged') == figures
     assert reader.page.get_by_role("img", name="against starting Attribute 4 (raw score)").is_visible()
     nodes = found["tree"]["nodes"]
-    assert reader.texts(".node b") == [written(node["effect"], "+") for node in nodes]
+    effect = planted.fits("Direction 0").effect[:, 3]
+    groups = [meeting(planted, node["conditions"]) & np.ones(150, bool) for node in nodes]
+    assert reader.texts(".node b") == [written(effect[group].mean(), "+") for group in groups]
+    assert [text.split()[-2] for text in reader.texts(".node small")] == [str(group.sum()) for group in groups]
     reader.page.locator(".node").first.focus()
     reader.type("Tab", "Enter")
     assert shows(reader, meeting(planted, nodes[1]["conditions"]))
+    assert reader.text(".headline").endswith("on Attribute 3 varies with an image’s starting score for Attribute 4.")
+    assert reader.text(".because").startswith(f"It is {reader.texts('.node b')[0]} on average.")
     reader.press("Attribute 0")
-    assert all(text.startswith("no explanation found") for text in reader.texts(".judged"))
-    assert reader.page.locator(".judged").count() >= 3 and reader.page.locator(".node, .bars, .curves").count() == 0
+    assert reader.text(".headline").endswith("on Attribute 0 was not found to depend on how an image starts.")
+    assert reader.page.locator(".judged, .node, .bars, .curves").count() == 0 and shows(reader, np.ones(150, bool))
+    reader.follow(".failed summary")
+    assert {"Tree", "Additive model", "Linear model"} <= set(reader.texts(".failed dt"))
+    reader.go("page=explain&direction=Direction+0&held=Attribute_5")
+    assert reader.text(".headline").endswith("on Attribute 5 was not tested.")
 
 
 def test_an_interaction_is_drawn_and_selects(visit, planted):
@@ -62,7 +73,7 @@ def test_an_interaction_is_drawn_and_selects(visit, planted):
 
 def test_bias_lists_every_side_effect_against_the_population(visit, planted):
     reader = visit(planted, "#page=bias")
-    assert "Scores are a classifier’s opinion, and carry its bias" in reader.text(".caution")
+    assert "Scores are a classifier’s opinion, and carry its bias" in reader.text(".prose .caution >> nth=0")
     listed = reader.page.locator(".side-effects [data-attribute]").evaluate_all(
         "all => all.map(e => [e.closest('figure').dataset.direction, e.dataset.attribute, 'declared' in e.dataset])"
     )
@@ -74,9 +85,9 @@ def test_bias_lists_every_side_effect_against_the_population(visit, planted):
         listed[0] == wanted[0] and sorted(listed) == sorted(wanted) and ["Direction 0", "Attribute_1", True] in listed
     )
     reader.follow('[data-direction="Direction 0"] [data-attribute="Attribute_3"]')
-    assert "Along Direction 0" in reader.text(".evidence .caption") and "Attribute 3" in reader.text(".status")
+    assert "along Direction 0" in reader.text(".evidence .caption") and "Attribute 3" in reader.text(".status")
     parts = [written(planted.across(name)[0, 3], "+") for name in ("effect", "expected", "added")]
-    assert reader.text('[aria-label="Learned, or added?"] [aria-pressed="true"]') == " ".join(["Attribute 3", *parts])
+    assert reader.text('[aria-label="Inherited, or added?"] [aria-pressed="true"]') == " ".join(["Attribute 3", *parts])
     r = np.corrcoef(planted.fits("Direction 0").effect.T)[3, 1]
     reader.page.hover('.cell[aria-label^="Attribute 3 and Attribute 1"]')
     assert reader.text(".heatmap .readout").endswith(written(r, "+"))
@@ -92,6 +103,7 @@ def test_a_group_of_a_split_selects_its_walks(visit, planted):
     for split, groups in [("starting Attribute 2", thirds), ("class", np.arange(150) % 3)]:
         means = [written(effect[groups == group].mean(), "+") for group in range(3)]
         assert reader.texts(f'[data-split="{split}"] .value') == means
+        assert reader.texts(f'[data-split="{split}"] button .number:not(.value)') == list(map(str, np.bincount(groups)))
         reader.follow(f'[data-split="{split}"] button >> nth=1')
         assert shows(reader, groups == 1)
 
@@ -107,7 +119,7 @@ def test_one_code_opens_on_the_least_responsive(visit, planted):
     resisted = [planted.directions[at] for at in np.argsort(response[:, RESISTANT]) if response[at, RESISTANT] < 0.5]
     assert reader.texts("[data-resists] b") == reader.texts(".headline b") == resisted and "Direction 1" in resisted
     greens = reader.colours('[data-direction="Direction 1"] .frame')[:, 1]
-    assert len(greens) == 7 and np.allclose(greens, RESISTANT * 37 % 256, atol=8)
+    assert len(greens) == 5 and np.allclose(greens, RESISTANT * 37 % 256, atol=8)
     reader.follow('.along[data-direction="Direction 1"]')
     assert reader.text(".picker h2") == "Direction 1" and reader.walks("stage") == [RESISTANT]
 
@@ -121,6 +133,8 @@ def test_curves_are_drawn_and_flagged_in_the_attribute_view(visit, planted):
     heights = [-float(point.split(",")[1]) for point in path[1:].split("L")]
     assert np.corrcoef(heights, curve["smooth"])[0, 1] > 0.9999
     reader.follow('[data-shape="turns"]')
+    assert reader.text(".headline") == "Along Direction 2, the score for Attribute 5 turns round."
+    assert reader.text(".evidence h3") == "Attribute 5 along Direction 2"
     reader.press("Open in the four views")
     assert reader.texts(".row .bent") == reader.texts('.row[aria-pressed="true"] .bent') == ["· turns"]
 
@@ -138,3 +152,52 @@ def test_a_brush_is_told_apart_on_every_page_that_shows_it(visit, planted):
     reader.press("All")
     assert reader.texts(".card:popover-open tbody tr") == wanted
     assert reader.in_window(".card:popover-open tbody")
+
+
+def test_a_verdict_and_its_evidence_stay_together_across_pages(visit, planted):
+    reader = visit(planted, "#page=explain")
+    reader.follow(".rule")
+    reader.press("Curves")
+    assert reader.text(".headline") == "Along Direction 0, the score for Attribute 3 has no sure bend."
+    assert reader.text(".evidence h3") == "Attribute 3 along Direction 0" and "Only the" in reader.text(".narrowed")
+    reader.press("Show all walks")
+    assert shows(reader, np.ones(150, bool)) and "when" not in reader.state
+    reader.press("Explain")
+    reader.follow(".rule")
+    reader.press("Overview")
+    reader.follow('.cell[aria-label^="Direction 1 → Attribute 2"]')
+    assert reader.selected == 0 and "when" not in reader.state
+
+
+def test_effects_that_go_together_lead_to_the_walks_that_move_most(visit, planted):
+    reader, effect = visit(planted, "#page=bias&held=Attribute_3"), planted.fits("Direction 0").effect
+    for attribute, sign in [(1, -1), (0, 1)]:
+        reader.follow(f'.cell[aria-label^="Attribute {attribute} and Attribute 3"]')
+        assert reader.walks("gallery")[:2] == np.argsort(-sign * effect[:, attribute])[:2].tolist()
+
+
+def test_one_code_opens_inside_a_selection(visit, planted):
+    reader, ranking = visit(planted, "#page=code&when=Attribute_2>3"), planted.across("ranking")
+    within = ranking[planted.starting_attributes()[ranking, 2] > 3]
+    assert within[0] != ranking[0] and reader.text(".headline").startswith(f"Seed {within[0]} resists")
+    reader.go("page=code&when=Attribute_2>300")
+    assert reader.text(".headline") == "No code is selected."
+
+
+def test_a_side_effect_that_the_population_predicts_is_called_inherited(visit, make_site):
+    """In the population attribute 1 falls by 0.5 as attribute 0 rises, which is just what Direction 0 does to it."""
+    mixing = np.eye(6)
+    mixing[:2, 1] = -0.5, 0.75**0.5
+    reader = visit(make_site(directions=3, pictures=False, mixing=mixing), "#page=bias&direction=Direction+0")
+    assert reader.text(".headline") == "Direction 0 also lowers Attribute 1. This is inherited from the generator."
+    assert "with more Attribute 0 tend to have less Attribute 1" in reader.text(".because")
+    reader.go("page=bias&direction=Direction+2")
+    assert reader.text(".headline") == "Direction 2 also lowers Attribute 3. The direction itself adds this."
+    reader.go("page=bias&direction=Direction+2&held=Attribute_5")
+    assert reader.text(".headline") == "Direction 2 has no sure side effect on Attribute 5."
+
+
+def test_small_groups_are_not_compared(visit, make_site):
+    reader = visit(make_site(walks=12, directions=1, classes=3, pictures=False), "#page=bias")
+    assert "too small to compare" in reader.text('[aria-label="On whom it falls"] .prose')
+    assert reader.text(".because").endswith("On whom it falls was not tested.")

@@ -26,10 +26,16 @@ def test_it_gives_effects_figures_and_chance(visit, planted):
     assert reds(reader.colours(cell(0, 0))).all() and blues(reader.colours(cell(0, 1))).all()
     strength = planted.direction("Direction 3")["summary"]["target_effect"]
     figure = "{} {} to {}".format(*(written(strength[key], "+") for key in ("value", "low", "high")))
-    assert reader.texts(f"{ROW.format(3)} .estimate")[0] == figure
+    assert reader.texts(f"{ROW.format(3)} .estimate")[0] == f"{figure} beats chance"
     chance = np.abs(planted.overview["baseline"]["summary"]["target_effect"])
     assert reader.texts(".baseline .estimate")[0] == f"{chance.min():.2f} to {chance.max():.2f}"
-    assert reader.page.locator(f"{ROW.format(3)} img").count() == 7
+    assert reader.text(".headline") == "Direction 0, Direction 1, Direction 3 and Direction 4 beat chance."
+    assert "Direction 2 is random, and passes by luck" in reader.text(".because")
+    card = '[data-sample="Direction 3"]'
+    assert np.allclose(reader.colours(f"{card} .frame")[:, 0], [0, 128, 255], atol=8)
+    assert reader.page.locator(f"{card} .frame").first.bounding_box()["width"] > 110
+    reader.follow(f"{card} .name")
+    assert (reader.state["direction"], reader.state["walk"]) == ("Direction 3", "0")
 
 
 def test_it_sorts_and_a_cell_opens_its_walks(visit, planted):
@@ -71,4 +77,28 @@ def test_a_hundred_directions_load_none_of_their_records(visit, hundred):
 
 def test_it_names_the_attributes_that_no_direction_reaches(visit, tmp_path):
     reader = visit(Site(write_site(tmp_path / "site", directions=3)), "#page=overview")
+    assert "No direction here was tested against chance" in reader.text(".because")
     assert reader.texts(".unreached b") == ["Attribute 4", "Attribute 5"]
+
+
+def test_a_list_that_is_cut_says_so_and_opens_by_keyboard(visit, make_site):
+    reader = visit(make_site(walks=4, directions=14), "#page=overview")
+    assert reader.text(".shortened") == "The first 12 of 14 directions. Show all"
+    reader.page.get_by_role("button", name="Show all").focus()
+    for count in (14, 12):
+        reader.type("Enter")
+        assert reader.page.locator("[data-sample]").count() == count
+
+
+def test_a_finger_reads_a_cell_before_it_opens_and_headings_stay_in_view(visit, hundred):
+    reader = visit(hundred, "#page=overview", viewport={"width": 390, "height": 844}, has_touch=True, is_mobile=True)
+    target = reader.page.locator(cell(80, 2))
+    target.evaluate("cell => cell.scrollIntoView({ block: 'center', inline: 'end' })")
+    target.tap()
+    assert reader.text(".table .readout").startswith("Direction 80 → Attribute 2") and reader.in_window(
+        ".effects thead"
+    )
+    assert reader.page.locator(f"{ROW.format(80)} .name").bounding_box()["x"] >= 0
+    target.tap()
+    reader.settle()
+    assert (reader.state["direction"], reader.state["held"]) == ("Direction 80", "Attribute_2")

@@ -11,7 +11,8 @@ def test_the_planted_subgroup_opens_explain(visit, example):
 
 def test_the_planted_correlations_head_the_bias_page(visit, example):
     reader = visit(example, "#page=bias")
-    subjects = [text.rpartition(" moves ")[2] for text in reader.texts(".side-effects figcaption")]
+    names = reader.texts(".side-effects figcaption b")
+    subjects = [example.attributes[example.direction(name)["subject"]] for name in names]
     largest = [text.split()[0] for text in reader.texts(".side-effects .line:first-child")]
     assert set(map(frozenset, zip(subjects[:4], largest[:4], strict=True))) == set(map(frozenset, CORRELATIONS))
 

@@ -23,9 +23,12 @@ def command(reader):
 
 
 def test_which_of_two_directions_drags_less_along(visit, planted):
-    reader, (matched,) = visit(planted, "#page=compare"), planted.overview["matched"]
+    reader, (matched, *_) = visit(planted, "#page=compare"), planted.overview["matched"]
     side = {row["direction"]: row["side"] for row in matched["directions"]}
-    assert f"other attributes by {side[0]:.2f} s.d. and the right by {side[3]:.2f}." in reader.text(".headline")
+    assert side[0] < side[3] and reader.text(".headline").startswith(
+        "Direction 0 has smaller side effects than Direction 3"
+    )
+    assert f"attributes by {side[0]:.2f} s.d. in all, and Direction 3 by {side[3]:.2f}." in reader.text(".because")
     strength = planted.direction("Direction 3")["summary"]["target_effect"]["value"]
     assert f"strength {written(strength, '+')}" in reader.text('.title[data-side="right"]')
     reader.press("Share")
@@ -62,20 +65,22 @@ def test_whether_a_side_effect_is_inherited(visit, planted):
     reader = visit(planted, "#page=bias")
     reader.follow('[data-direction="Direction 0"] [data-attribute="Attribute_3"]')
     effect, expected, added = (written(planted.across(name)[0, 3], "+") for name in ("effect", "expected", "added"))
-    assert reader.in_window(".verdict") and reader.text(".verdict").startswith(
-        f"Direction 0 moves Attribute 3 by {effect}. Its correlation with Attribute 0 in the population "
-        f"predicts {expected}, and the direction adds {added} ("
-    )
+    assert reader.text(".headline") == "Direction 0 also raises Attribute 3. The direction itself adds this."
+    assert reader.text(".because").startswith(f"The mean effect is {effect} s.d. per σ.")
+    assert f"predicts {expected}. The direction adds {added} (" in reader.text(".because")
+    assert "It falls most on images that start high in Attribute 4" in reader.text(".because")
+    reader.page.locator(".heatmap").scroll_into_view_if_needed()
+    assert reader.in_window(".headline")
 
 
 def test_a_page_chooses_a_direction_only_if_none_was_named(visit, planted):
     reader = visit(planted)
     reader.press("Curves")
-    assert reader.state == {"page": "curves"} and "Along Direction 1" in reader.text(".evidence .caption")
+    assert reader.state == {"page": "curves"} and "along Direction 1" in reader.text(".evidence .caption")
     reader.press("Share")
     assert command(reader).state["direction"] == "Direction 1"
     reader.go("page=curves&direction=Direction+0")
-    assert "Along Direction 0" in reader.text(".evidence .caption")
+    assert "along Direction 0" in reader.text(".evidence .caption")
 
 
 def test_a_table_holds_the_selection_that_a_page_opened_on(visit, planted):

@@ -30,9 +30,16 @@ export const choice = (store: Store, part: Choice, also: Partial<State> = {}) =>
   click: () => go(store, { ...also, ...part }),
 });
 
+/** Lets go of whatever was selected or chosen for another claim. */
+export const AFRESH: Partial<State> = { ...UNSELECTED, class: null, walk: null };
+
+/** Those of one that stands for what a direction does to an attribute, over all walks. */
+export const claiming = (store: Store, direction: number, held: number) =>
+  choice(store, { direction, held }, AFRESH);
+
 /** Those of one that selects the walks which meet some conditions, in place of any other selection. */
 export const selecting = (store: Store, when: Condition[], part: Choice = {}) =>
-  choice(store, { ...part, when }, { ...UNSELECTED, class: null, walk: null });
+  choice(store, { ...part, when }, AFRESH);
 
 export function markChoices(host: HTMLElement, { store, signal }: Context): void {
   const stale = changes();
@@ -57,6 +64,7 @@ export function inThird(thirds: Cells, attribute: number, level: number): Condit
 
 /** What opens the four views on a direction, with an attribute held and its largest effects first. */
 export const toViews = (direction: number, held: number | null, effect: number): Partial<State> => ({
+  ...AFRESH,
   page: null,
   direction,
   held,

@@ -1,13 +1,27 @@
-import type { Study } from "../data/study";
+import { loadDetail, type Study } from "../data/study";
 import type { Context } from "../state/context";
+import type { State } from "../state/state";
 import { type Child, el } from "../ui/dom";
-import { attributeName, counted, SHAPES, stepAxis, trend } from "../ui/words";
+import { firstFew, section } from "../ui/text";
+import { attributeName, counted, SHAPES, signed, stepAxis, trend, whole } from "../ui/words";
 import { lineChart } from "./charts/lines";
-import { choice } from "./choices";
-import { directionHeading, fillWhenNear, headline, live, mountArticle, prose } from "./layout";
+import { claiming } from "./choices";
+import { evidence } from "./evidence";
+import { directionHeading, live, liveVerdict, mountArticle, prose, type Verdict } from "./layout";
 import { openingOn } from "./lens";
+import { fillWhenNear } from "./lists";
 import { type Curve, loadFindings, loadOverview, type Overview } from "./records";
-import { directionMention } from "./words";
+import { agreeing, attributeList, directionMention, directionName, mention } from "./words";
+
+/** Every plot spans at least this many s.d. each way, so that a slight bend looks slight. */
+const REACH = 1;
+const NAMED = 3;
+const FRAMES = 5;
+
+const HIDDEN = {
+  saturates: "It changes over one part of the walk and hardly at all at one end",
+  turns: "It moves one way and then back",
+};
 
 function curveChart({ study, store }: Context, d: number, curve: Curve): HTMLElement {
   const direction = study.directions[d];
@@ -15,41 +29,88 @@ function curveChart({ study, store }: Context, d: number, curve: Curve): HTMLEle
   const { attribute, shape, mean, low, high, line, smooth } = curve;
   const dense = smooth.map((_, i) => t[0] + ((t[t.length - 1] - t[0]) * i) / (smooth.length - 1));
   const colour = shape === "turns" ? "" : trend(line[line.length - 1] - line[0]);
-  const name = attributeName(study, attribute);
+  const [middle, sd] = [smooth[smooth.length >> 1], study.attributes[attribute].sd || 1];
+  const scaled = (scores: number[]) => scores.map((score) => (score - middle) / sd);
   return el(
     "button.curve",
-    { ...choice(store, { direction: d, held: attribute }), "data-shape": shape },
+    { ...claiming(store, d, attribute), "data-shape": shape },
     el(
       "span.about",
       {},
-      el("b", {}, name),
-      el("span.shape", {}, ` ${SHAPES[shape]}`),
-      ` along ${direction.name}`,
+      mention(study, attribute),
+      shape !== "straight" && el("span.shape", {}, ` ${SHAPES[shape]}`),
+      el("span.whose", {}, ` along ${direction.name}`),
     ),
     lineChart(
       [
-        { kind: `band ${colour}`, x: [...t, ...t.toReversed()], y: [...low, ...high.toReversed()] },
-        { kind: "straight", x: t, y: line },
-        { kind: `smooth ${colour}`, x: dense, y: smooth },
-        { kind: `dots ${colour}`, x: t, y: mean },
+        { kind: `band ${colour}`, x: [...t, ...t.toReversed()], y: scaled([...low, ...high.toReversed()]) },
+        { kind: "straight", x: t, y: scaled(line) },
+        { kind: `smooth ${colour}`, x: dense, y: scaled(smooth) },
+        { kind: `dots ${colour}`, x: t, y: scaled(mean) },
       ],
       stepAxis(direction),
-      "mean raw score",
+      "change of mean score (s.d.)",
+      { y: [-REACH, REACH] },
     ),
   );
 }
 
-function summary(study: Study, bent: Overview["bent"]): Child[] {
-  if (!bent.length) return ["No response saturates or turns round, so slopes describe them fairly."];
-  const [{ direction, attribute, shape }, ...rest] = bent;
+async function judge(study: Study, bent: Overview["bent"], { direction, held }: State): Promise<Verdict> {
+  if (!bent.length)
+    return {
+      says: ["No attribute was found to level off or turn round."],
+      because: ["So far as these walks can tell, slopes describe every direction fairly."],
+    };
+  const k = held ?? 0;
+  const { shape, effect } = (await loadDetail(study, study.directions[direction])).attributes;
+  const others = bent.filter((each) => each.direction !== direction || each.attribute !== k);
+  const name = (each: (typeof bent)[number]) =>
+    `${attributeName(study, each.attribute)} along ${directionName(study, each.direction)}`;
+  const own = shape[k];
+  const along = ["Along ", directionMention(study, direction), ", the score for ", mention(study, k)];
+  return {
+    says: [...along, own === "straight" ? " has no sure bend." : ` ${SHAPES[own]}.`],
+    because: [
+      own === "straight"
+        ? `Its mean effect of ${signed(effect[k])} describes it fairly. `
+        : `${HIDDEN[own]}, which its mean effect of ${signed(effect[k])} hides. `,
+      ...(others.length
+        ? [
+            `${counted(others.length, "other response")} ${agreeing(others, "bends", "bend")}: `,
+            ...firstFew(others, NAMED, name, name),
+            ".",
+          ]
+        : ["Nothing else in the study bends."]),
+    ],
+  };
+}
+
+/** One direction's responses with no sure bend, and a count of those that it moves but that have no curve. */
+async function straightOnes(context: Context, d: number): Promise<Child[]> {
+  const { study } = context;
+  const [{ curves }, { attributes }] = await Promise.all([
+    loadFindings(study, d),
+    loadDetail(study, study.directions[d]),
+  ]);
+  const drawn = curves.filter(({ shape }) => shape === "straight");
+  const undrawn = [...study.names.keys()].filter(
+    (k) =>
+      (attributes.side_effect[k] || attributes.salient[k]) && !curves.some((each) => each.attribute === k),
+  );
+  const all = drawn.length + undrawn.length;
+  if (!all) return [prose("It moves no attribute in a straight line.")];
   return [
-    "Along ",
-    directionMention(study, direction),
-    ", the score for ",
-    el("b", {}, attributeName(study, attribute)),
-    ` ${SHAPES[shape]}, which its slope hides.`,
-    rest.length > 0 &&
-      ` ${counted(rest.length, "other response")} also ${rest.length === 1 ? "bends" : "bend"}.`,
+    prose(
+      `${counted(all, "attribute")} that it moves ${all === 1 ? "has" : "have"} no sure bend, though a gentle one may show. `,
+      ...(undrawn.length
+        ? [
+            `This site keeps the curves of ${whole(drawn.length)}, and not of `,
+            ...attributeList(study, undrawn),
+            ".",
+          ]
+        : []),
+    ),
+    el("div.multiples", {}, ...drawn.map((curve) => curveChart(context, d, curve))),
   ];
 }
 
@@ -58,36 +119,29 @@ export async function mountCurves(host: HTMLElement, tools: HTMLElement, site: C
   const { study } = site;
   const { bent } = await loadOverview(study);
   const context = openingOn(site, bent);
-  async function charts(direction: number, wanted: (curve: Curve) => boolean) {
-    const { curves } = await loadFindings(study, direction);
-    return curves.filter(wanted).map((curve) => curveChart(context, direction, curve));
-  }
   const flagged = bent.map(({ direction, attribute }, i) =>
-    fillWhenNear(el("div.slot"), i, () => charts(direction, (curve) => curve.attribute === attribute)),
+    fillWhenNear(el("div.slot"), i, async () =>
+      (await loadFindings(study, direction)).curves
+        .filter((curve) => curve.attribute === attribute)
+        .map((curve) => curveChart(context, direction, curve)),
+    ),
   );
-  const straight = live(
-    context,
-    (state) => [state.direction],
-    async ({ direction }) => {
-      const all = await charts(direction, ({ shape }) => shape === "straight");
-      return [
-        prose(
-          all.length
-            ? "The attributes that it moves in a straight line."
-            : "It moves no attribute in a straight line.",
-        ),
-        el("div.multiples", {}, ...all),
-      ];
-    },
+  const key = prose(
+    "Dots are the mean score at each step, in its 95% band. The dashed line is the straight fit that an effect reports. Choose one for its walks.",
   );
   const children = [
-    headline(...summary(study, bent)),
-    prose(
-      "Every fit assumes a straight trend. Dots are the mean score at each step, in its 95% band; the curve is a smooth fit through them, and the dashed line is what a slope reports. Click a plot to see its walks.",
+    liveVerdict(
+      context,
+      (state) => [state.direction, state.held],
+      (state) => judge(study, bent, state),
     ),
-    el("div.multiples.bent", {}, ...flagged),
+    bent.length ? section("Responses that bend", key, el("div.multiples.bent", {}, ...flagged)) : key,
     directionHeading(context),
-    straight,
+    live(
+      context,
+      (state) => [state.direction],
+      (state) => straightOnes(context, state.direction),
+    ),
   ];
-  mountArticle(host, tools, context, children);
+  mountArticle(host, tools, context, children, evidence(context, FRAMES));
 }

@@ -1,21 +1,28 @@
-// The parts of a page that reads as an article: a finding, sections, and the images beside them.
+// The parts of a page that reads as an article: a verdict, sections, and the images beside them.
 
 import { picker } from "../header/picker";
 import { mountToolbar } from "../header/toolbar";
 import { changes } from "../memo";
 import type { Context } from "../state/context";
 import type { State } from "../state/state";
-import { button } from "../ui/controls";
-import { type Child, el, failure, fill, setText, whileLoading } from "../ui/dom";
-import { stepName } from "../ui/words";
-import { apart } from "../views/apart";
-import { mountExplorer } from "../views/explorer";
-import { type GalleryOptions, mountGallery } from "../views/images/gallery";
+import { type Child, el, failure, fill } from "../ui/dom";
 import type { View } from "../views/view";
 import { markChoices } from "./choices";
+import { mountEvidence } from "./evidence";
 
-export const headline = (...children: Child[]) => el("h2.headline", {}, ...children);
+/** What a page concludes, in plain words and by name, and then the figures that it rests on. */
+export interface Verdict {
+  says: Child[];
+  because: Child[];
+}
+
+export const verdict = ({ says, because }: Verdict): Child[] => [
+  el("h2.headline", {}, ...says),
+  el("p.because", {}, ...because),
+];
+
 export const prose = (...children: Child[]) => el("p.prose", {}, ...children);
+export const caution = (...children: Child[]) => el("span.caution", {}, ...children);
 
 /** The heading of the part of a page that is about one direction. */
 export const directionHeading = (context: Context) => el("div.direction", {}, picker(context));
@@ -37,56 +44,29 @@ export function live(
       .then(render)
       .catch((error) => [failure(error)]);
     if (mine !== request) return;
+    // The keyboard stays on a choice that is drawn again.
+    const focused = host.querySelector<HTMLElement>("[data-choice]:focus")?.dataset.choice;
     fill(host, ...children);
+    if (focused)
+      host
+        .querySelector<HTMLElement>(`[data-choice="${CSS.escape(focused)}"]`)
+        ?.focus({ preventScroll: true });
     host.ariaBusy = "false";
   }, signal);
   return host;
 }
 
-/** How many items of a long list are loaded before they are scrolled to. */
-const EAGER = 12;
-
-/** Fills the item at `position` in a list once it is near the window, since each may load a record. */
-export function fillWhenNear(
-  host: HTMLElement,
-  position: number,
-  render: () => Promise<Child[]>,
+/** A verdict on whatever is chosen, so that it and the images beside it are always about one thing. */
+export function liveVerdict(
+  context: Context,
+  needs: (state: State) => unknown[],
+  judge: (state: State) => Verdict | Promise<Verdict>,
 ): HTMLElement {
-  const load = () =>
-    whileLoading(
-      host,
-      render().then((children) => fill(host, ...children)),
-    );
-  const observer = new IntersectionObserver(
-    (entries) => {
-      if (!entries.some((entry) => entry.isIntersecting)) return;
-      observer.disconnect();
-      load();
-    },
-    { rootMargin: "400px" },
-  );
-  if (position < EAGER) load();
-  else observer.observe(host);
-  return host;
+  const element = live(context, needs, async (state) => verdict(await judge(state)));
+  element.classList.add("verdict");
+  element.ariaLive = "polite";
+  return element;
 }
-
-/** The selected walks along the store's direction, a strip of frames for each. */
-export const strips = (title: string, options: GalleryOptions): View => ({
-  name: "evidence",
-  title,
-  mount(panel) {
-    const draw = mountGallery(panel.body, panel, options);
-    panel.tools.append(button("Open in the four views", () => panel.store.set({ page: null })));
-    return (scene) => {
-      const { direction } = scene.walks;
-      const ends = [0, direction.t.length - 1].map((step) => stepName(direction, step));
-      setText(panel.caption, `Along ${direction.name}, from ${ends.join(" to ")}`);
-      draw(scene);
-    };
-  },
-});
-
-const EVIDENCE = strips("The evidence", { strip: 4, open: { page: null } });
 
 /** Lays out a page: its text and charts, and beside them the images of whatever is chosen there. */
 export function mountArticle(
@@ -94,12 +74,12 @@ export function mountArticle(
   tools: HTMLElement,
   context: Context,
   children: Child[],
-  images = EVIDENCE,
+  images: View,
 ): void {
   if (context.signal.aborted) return;
   const beside = el("aside.beside");
   host.append(el("div.article.illustrated", {}, el("article", {}, ...children), beside));
   mountToolbar(tools, context, true);
-  mountExplorer(beside, context, [images, apart]);
+  mountEvidence(beside, context, images);
   markChoices(host, context);
 }

@@ -29,10 +29,9 @@ export class Lens extends Store {
  */
 export function openingOn(context: Context, findings: Finding[]): Context {
   const { study, store } = context;
+  const firstFor = (direction: number) => findings.find((each) => each.direction === direction);
   const heldFor = (direction: number) =>
-    findings.find((each) => each.direction === direction)?.attribute ??
-    study.directions[direction].subject ??
-    0;
+    firstFor(direction)?.attribute ?? study.directions[direction].subject ?? 0;
 
   function opening(state: State): Partial<State> {
     if (state.held !== null) return {};
@@ -48,7 +47,7 @@ export function openingOn(context: Context, findings: Finding[]): Context {
     (changes) => {
       const turned = changes.direction !== undefined && {
         held: heldFor(changes.direction),
-        when: store.state.when,
+        when: firstFor(changes.direction)?.conditions ?? INITIAL.when,
       };
       store.set({ ...opening(store.state), named: true, ...turned, ...changes });
     },

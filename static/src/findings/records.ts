@@ -114,6 +114,7 @@ const MATCHED = fields({
     fields({
       direction: DIRECTION,
       ...alike(number, "t", "side"),
+      ...alike(optional(number), "side_low", "side_high", "dependency_mean", "dependency_max"),
       changes: list(number, "K"),
       distances: list(number, "P"),
       curve: scoped(
@@ -161,6 +162,8 @@ export type TreeNode = Checked<typeof NODE>;
 export type Explanation = Checked<typeof EXPLANATION>;
 export type Curve = Checked<typeof CURVE>;
 export type Matched = Checked<typeof MATCHED>;
+/** A direction at the matched change. */
+export type Reached = Matched["directions"][number];
 export type Baseline = Checked<typeof BASELINE>;
 export type Overview = Checked<typeof OVERVIEW>;
 
@@ -170,6 +173,12 @@ export interface Finding {
   attribute: number;
   conditions?: Condition[];
 }
+
+/** The models that were fitted for an attribute. */
+export const modelsOf = ({ tree, additive, linear }: Explanation): Model[] =>
+  [tree, additive, additive.interaction ?? [], linear].flat();
+
+export const isExplained = (explanation: Explanation) => modelsOf(explanation).some(({ found }) => found);
 
 export const loadOverview = (study: Study) => study.record(study.overview, OVERVIEW);
 export const loadFindings = (study: Study, direction: number) =>

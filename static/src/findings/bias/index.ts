@@ -1,14 +1,17 @@
 import type { Context } from "../../state/context";
 import type { State } from "../../state/state";
-import { link } from "../../ui/controls";
-import { el } from "../../ui/dom";
 import { section } from "../../ui/text";
-import { directionHeading, headline, live, mountArticle, prose } from "../layout";
+import { counted } from "../../ui/words";
+import { evidence } from "../evidence";
+import { caution, directionHeading, live, liveVerdict, mountArticle, prose } from "../layout";
 import { openingOn } from "../lens";
 import { loadAcross, loadOverview } from "../records";
-import { largestSideEffects, sideEffectCharts } from "./side-effects";
-import { addedChart, correlationChart, verdict } from "./sources";
+import { sideEffectCharts } from "./side-effects";
+import { addedChart, correlationChart } from "./sources";
 import { splitSection } from "./splits";
+import { biasVerdict } from "./verdict";
+
+const FRAMES = 3;
 
 /** What every direction changes beside its subject, and then where one direction's side effects come from. */
 export async function mountBias(host: HTMLElement, tools: HTMLElement, site: Context) {
@@ -17,38 +20,26 @@ export async function mountBias(host: HTMLElement, tools: HTMLElement, site: Con
   const figures = await loadAcross(study, "effect", "low", "high", "expected");
   const context = openingOn(site, all);
   const direction = (state: State) => [state.direction];
-  const heading = directionHeading(context);
-  mountArticle(host, tools, context, [
-    headline(...largestSideEffects(study, all, figures)),
-    el(
-      "p.prose.caution",
-      {},
-      "Scores are a classifier’s opinion, and carry its bias. A side effect may lie in the generator, in the classifier or in both, so check it in the images.",
+  const predicted = all.some((each) => !Number.isNaN(figures.expected(each.direction, each.attribute)));
+  const children = [
+    liveVerdict(
+      context,
+      (state) => [state.direction, state.held],
+      (state) => biasVerdict(study, all, state),
     ),
-    prose(
-      `A side effect is a mean effect of at least ${study.thresholds.effect} on an attribute other than the subject, whose corrected interval excludes zero.`,
-      all.some(({ direction, attribute }) => !Number.isNaN(figures.expected(direction, attribute))) &&
-        " The tick on a bar is what the population predicts from the subject’s change: a bar that ends at its tick was learned by the generator, and the rest is added by the direction.",
-    ),
-    el(
-      "div",
-      {},
-      ...sideEffectCharts(context, all, figures),
-      all.length > 0 &&
-        el(
-          "div.verdict",
-          {},
-          live(
-            context,
-            (state) => [state.direction, state.held],
-            (state) => verdict(study, state),
-          ),
-          link("More below", () => heading.scrollIntoView()),
+    all.length > 0 &&
+      section(
+        `${counted(all.length, "side effect")} in this study`,
+        prose(
+          predicted && "A bar that ends at its tick is inherited; past the tick, the direction adds it. ",
+          "Choose one for its verdict. ",
+          caution("Scores are a classifier’s opinion, and carry its bias, so check the images."),
         ),
-    ),
-    heading,
+        ...sideEffectCharts(context, all, figures),
+      ),
+    directionHeading(context),
     section(
-      "Learned, or added?",
+      "Inherited, or added?",
       live(context, direction, (state) => addedChart(context, state.direction)),
     ),
     splitSection(context),
@@ -56,5 +47,6 @@ export async function mountBias(host: HTMLElement, tools: HTMLElement, site: Con
       "Effects that go together",
       live(context, direction, (state) => correlationChart(context, state.direction)),
     ),
-  ]);
+  ];
+  mountArticle(host, tools, context, children, evidence(context, FRAMES));
 }

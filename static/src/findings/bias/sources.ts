@@ -1,49 +1,20 @@
-import { loadDetail, type Study } from "../../data/study";
+import { loadDetail } from "../../data/study";
 import { bySize } from "../../numbers";
 import type { Context } from "../../state/context";
-import type { State } from "../../state/state";
 import type { Child } from "../../ui/dom";
-import { attributeName, effectUnit, interval, signed } from "../../ui/words";
+import { attributeName, effectUnit, signed, whole } from "../../ui/words";
 import { barChart } from "../charts/bars";
 import { heatmap } from "../charts/matrix";
-import { choice } from "../choices";
-import { prose } from "../layout";
+import { AFRESH, claiming } from "../choices";
+import { FEW } from "../groups";
+import { caution, prose } from "../layout";
 import { loadCells, loadFindings } from "../records";
-import { directionMention, mention } from "../words";
 
 /** With fewer side effects than this, the next largest effects make up the number. */
 const LEAST_ROWS = 4;
 
 const UNKNOWN =
   "What the direction adds cannot be told: that takes a population of codes that surely predict the subject.";
-
-/** Whether the held attribute's change is inherited from the population, in a sentence. */
-export async function verdict(study: Study, { direction: d, held: k }: State): Promise<Child[]> {
-  const direction = study.directions[d];
-  if (k === null || direction.subject === null || k === direction.subject) return [];
-  const { effect, correlation, expected, added, added_low, added_high } = (await loadDetail(study, direction))
-    .attributes;
-  const subject = attributeName(study, direction.subject);
-  const opening = [
-    directionMention(study, d),
-    " moves ",
-    mention(study, k, effect[k]),
-    ` by ${signed(effect[k])}. `,
-  ];
-  if (Number.isNaN(added[k]))
-    return [
-      ...opening,
-      `It correlates ${signed(correlation[k])} with ${subject} in the population. ${UNKNOWN}`,
-    ];
-  const bounds = interval(added_low[k], added_high[k]);
-  return [
-    ...opening,
-    `The way it goes with ${subject} in the population predicts ${signed(expected[k])}, `,
-    added_low[k] > 0 || added_high[k] < 0
-      ? `and the direction adds ${signed(added[k])} (${bounds}).`
-      : `and there is no sure sign that the direction adds to that (${bounds}).`,
-  ];
-}
 
 /** Each side effect, less what the population predicts. */
 export async function addedChart({ study, store }: Context, d: number): Promise<Child[]> {
@@ -60,7 +31,7 @@ export async function addedChart({ study, store }: Context, d: number): Promise<
       label: attributeName(study, k),
       figures: [signed(effect[k])],
       value: correlation[k],
-      handle: choice(store, { held: k }),
+      handle: claiming(store, d, k),
     }));
     const title = `correlation with ${attributeName(study, direction.subject)}`;
     return [prose(UNKNOWN), barChart(correlations, title, { head: ["effect"], domain: [-1, 1] })];
@@ -70,7 +41,7 @@ export async function addedChart({ study, store }: Context, d: number): Promise<
     figures: [signed(effect[k]), signed(expected[k])],
     value: added[k],
     interval: [added_low[k], added_high[k]] as [number, number],
-    handle: choice(store, { held: k }),
+    handle: claiming(store, d, k),
   }));
   const reach = Math.max(
     study.thresholds.effect,
@@ -78,10 +49,10 @@ export async function addedChart({ study, store }: Context, d: number): Promise<
   );
   return [
     prose(
-      `Images with more ${attributeName(study, direction.subject)} differ in other ways too, and that much the generator has learned. The bars show the rest, which this direction adds, with 95% intervals.`,
+      `Images with more ${attributeName(study, direction.subject)} differ in other ways too, and any direction for it inherits that much. The bars show the rest, which this direction adds. It surely does where the line misses zero.`,
     ),
     barChart(bars, `added effect (${effectUnit(direction)})`, {
-      head: ["effect", "learned"],
+      head: ["effect", "inherited"],
       domain: [-reach, reach],
     }),
   ];
@@ -91,10 +62,15 @@ export async function addedChart({ study, store }: Context, d: number): Promise<
 export async function correlationChart({ study, store }: Context, d: number): Promise<Child[]> {
   const { moved, columns } = await loadFindings(study, d);
   const r = await loadCells(study, columns.correlations);
+  const { effect } = (await loadDetail(study, study.directions[d])).attributes;
   const names = moved.map((k) => attributeName(study, k));
   return [
     prose(
-      "Where a walk that moves one attribute further than most also moves another further, the two are red. The most moved attributes come first.",
+      "A pair is red where walks that raise one attribute more than most also raise the other more, and blue where they raise it less. ",
+      moved.length < study.names.length
+        ? `These are the ${moved.length} most moved attributes of ${whole(study.names.length)}.`
+        : "The most moved attributes come first.",
+      study.walks.count < FEW && caution(" There are too few walks to trust these."),
     ),
     heatmap({
       label: "Correlation of effects across walks",
@@ -102,11 +78,12 @@ export async function correlationChart({ study, store }: Context, d: number): Pr
       columns: names,
       limit: 1,
       unit: "correlation",
-      hint: "Click a cell to see the walks that move its row’s attribute most.",
+      hint: "Choose a cell to see the walks that move its row’s attribute most.",
       cell: (a, b) => ({
         value: r(a, b),
         text: `${names[a]} and ${names[b]}: ${signed(r(a, b))}`,
-        choose: () => store.set({ held: moved[a], order: "highest" }),
+        choose: () =>
+          store.set({ ...AFRESH, held: moved[a], order: effect[moved[a]] < 0 ? "lowest" : "highest" }),
       }),
     }),
   ];

@@ -1,88 +1,182 @@
+// An attribute's effect among walks that start differently.
+
+import type { Study } from "../../data/study";
 import { bySize } from "../../numbers";
 import type { Context } from "../../state/context";
 import { named } from "../../state/fragment";
 import { ownState } from "../../state/own";
-import { type State, UNSELECTED } from "../../state/state";
+import { walksOfClass } from "../../state/selection";
+import type { State } from "../../state/state";
 import { menu } from "../../ui/controls";
 import { type Child, el } from "../../ui/dom";
 import { section } from "../../ui/text";
-import { attributeName, effectUnit, spaced } from "../../ui/words";
+import { attributeName, effectUnit, signed, spaced, whole } from "../../ui/words";
 import { type Bar, barChart, domainOf } from "../charts/bars";
-import { choice, inThird, selecting } from "../choices";
-import { live, prose } from "../layout";
-import { type Cells, loadAcross, loadCells, loadFindings } from "../records";
+import { AFRESH, choice, inThird, selecting } from "../choices";
+import { FEW, loadMeeting } from "../groups";
+import { caution, live, prose } from "../layout";
+import { shortened } from "../lists";
+import { type Cells, isExplained, loadAcross, loadCells, loadFindings } from "../records";
+import { mention } from "../words";
 
-const LEVELS = ["low third", "middle third", "high third"];
+const LEVELS = ["lowest third", "middle third", "highest third"];
 const SHOWN = 3;
+const CLASSES = 20;
 
-/** A group's bar, from the mean, low and high that lie at `at`. */
-const estimate = (cells: Cells, ...at: number[]): Pick<Bar, "value" | "interval"> => ({
+interface Group {
+  label: string;
+  walks: number;
+  value: number;
+  interval: [number, number];
+}
+
+/** From the mean, low and high that lie at `at`. */
+const groupAt = (label: string, walks: number, cells: Cells, ...at: number[]): Group => ({
+  label,
+  walks,
   value: cells(...at, 0),
   interval: [cells(...at, 1), cells(...at, 2)],
 });
 
-/** The held attribute's effect among walks that start differently. */
+/** Null for an attribute that is not among those that the direction moves most. */
+async function loadSplits(study: Study, direction: number, attribute: number) {
+  const { moved, columns } = await loadFindings(study, direction);
+  const row = moved.indexOf(attribute);
+  if (row < 0) return null;
+  const [{ thirds }, meeting, byStart, byClass] = await Promise.all([
+    loadAcross(study, "thirds"),
+    loadMeeting(study),
+    loadCells(study, columns.by_start),
+    columns.by_class && loadCells(study, columns.by_class),
+  ]);
+  const gap = (k: number) => byStart(row, k, 2, 0) - byStart(row, k, 0, 0);
+  const classes = study.walks.classes.slice(0, columns.by_class?.shape[1] ?? 0);
+  return {
+    /** Starting attributes, widest gap first. One that is the same for all walks leaves its upper thirds empty. */
+    widest: bySize(study.names.keys(), gap).filter((k) => !Number.isNaN(gap(k))),
+    thirdsOf: (k: number) =>
+      LEVELS.map((label, level) => {
+        const when = inThird(thirds, k, level);
+        return { ...groupAt(label, meeting(when).length, byStart, row, k, level), when };
+      }),
+    classes: classes.flatMap((label, position) =>
+      byClass && !Number.isNaN(byClass(row, position, 0))
+        ? {
+            ...groupAt(spaced(label), walksOfClass(study, position).length, byClass, row, position),
+            position,
+          }
+        : [],
+    ),
+  };
+}
+
+/** The groups on which an effect of this sign falls most and least, if both are large enough and surely differ. */
+function extremes<T extends Group>(groups: T[], effect: number): [T, T] | null {
+  const ranked = groups.filter(({ walks }) => walks >= FEW).sort((a, b) => (b.value - a.value) * effect);
+  const [most, least] = [ranked[0], ranked[ranked.length - 1]];
+  const apart = most && (most.interval[0] > least.interval[1] || most.interval[1] < least.interval[0]);
+  return apart ? [most, least] : null;
+}
+
+/** On whom an effect falls. The widest of many gaps may be luck, so a model must also hold on unseen walks. */
+export async function onWhom(study: Study, direction: number, k: number, effect: number): Promise<Child[]> {
+  const [splits, { explanations }] = await Promise.all([
+    loadSplits(study, direction, k),
+    loadFindings(study, direction),
+  ]);
+  const explanation = explanations.find(({ attribute }) => attribute === k);
+  const against = ([most, least]: Group[]) => `: ${signed(most.value)}, against ${signed(least.value)} `;
+  const byClass = splits && extremes(splits.classes, effect);
+  const classes = byClass
+    ? [
+        "Among the classes it is largest in ",
+        el("b", {}, byClass[0].label),
+        against(byClass),
+        `in ${byClass[1].label}.`,
+      ]
+    : [];
+  if (!splits || !explanation) return byClass ? classes : ["On whom it falls was not tested."];
+  const [by] = splits.widest;
+  const thirds = by === undefined ? [] : splits.thirdsOf(by);
+  const ends =
+    isExplained(explanation) &&
+    extremes(
+      thirds.filter((_, level) => level !== 1),
+      effect,
+    );
+  if (!ends)
+    return byClass ? classes : ["It was not found to fall more on one kind of image than on another."];
+  const [most, least] = ends[0] === thirds[0] ? ["low", "high"] : ["high", "low"];
+  return [
+    `It falls most on images that start ${most} in `,
+    mention(study, by),
+    against(ends),
+    `for those that start ${least}. `,
+    ...classes,
+  ];
+}
+
 export function splitSection(context: Context): HTMLElement {
   const { study, store, signal } = context;
   const own = ownState<{ by: number | null }>(context, "bias", { by: null }, { by: named(study.names) });
   const options = study.names.map((_, k): [number, string] => [k, attributeName(study, k)]);
-  const by = menu<number | null>("Split by", [[null, "the largest gaps"], ...options], (k) =>
+  const by = menu<number | null>("Split by", [[null, "the widest gaps"], ...options], (k) =>
     own.set({ by: k }),
   );
   store.watch(() => by.show(own.get().by), signal);
 
   async function render({ direction, held }: State): Promise<Child[]> {
-    const { moved, columns } = await loadFindings(study, direction);
     const name = attributeName(study, held ?? 0);
-    const row = moved.indexOf(held ?? 0);
-    if (row < 0)
-      return [prose(`${name} is not among the ${moved.length} attributes that this direction moves most.`)];
-    const [{ thirds }, byStart, byClass] = await Promise.all([
-      loadAcross(study, "thirds"),
-      loadCells(study, columns.by_start),
-      columns.by_class && loadCells(study, columns.by_class),
-    ]);
+    const splits = await loadSplits(study, direction, held ?? 0);
+    if (!splits) return [prose(`${name} is not among the attributes that this direction moves most.`)];
     const chosen = own.get().by;
-    const gap = (k: number) => byStart(row, k, 2, 0) - byStart(row, k, 0, 0);
-    // An attribute that is the same for all walks leaves its upper thirds empty.
-    const gaps = bySize(study.names.keys(), gap).filter((k) => !Number.isNaN(gap(k)));
-    const splits = (chosen === null ? gaps.slice(0, SHOWN) : [chosen]).map((k): [string, Bar[]] => [
-      `starting ${attributeName(study, k)}`,
-      LEVELS.map((label, level) => ({
-        label,
-        ...estimate(byStart, row, k, level),
-        handle: selecting(store, inThird(thirds, k, level)),
-      })),
-    ]);
-    if (byClass) {
-      const bars = study.walks.classes.slice(0, columns.by_class?.shape[1]).map((label, position) => ({
-        label: spaced(label),
-        ...estimate(byClass, row, position),
-        handle: choice(store, { class: position }, { ...UNSELECTED, walk: null }),
-      }));
-      splits.push(["class", bars.filter(({ value }) => !Number.isNaN(value))]);
-    }
-    if (!splits.length) return [prose("The walks do not start differently enough to be split into thirds.")];
-    const domain = domainOf(
-      splits.flatMap(([, bars]) => bars.flatMap((bar) => [bar.value, ...(bar.interval ?? [])])),
+    const charts = (chosen === null ? splits.widest.slice(0, SHOWN) : [chosen]).map(
+      (k): [string, (Group & Bar)[]] => [
+        `starting ${attributeName(study, k)}`,
+        splits.thirdsOf(k).map((group) => ({ ...group, handle: selecting(store, group.when) })),
+      ],
     );
+    if (splits.classes.length)
+      charts.push([
+        "class",
+        splits.classes.map((group) => ({
+          ...group,
+          handle: choice(store, { class: group.position }, AFRESH),
+        })),
+      ]);
+    if (!charts.length) return [prose("The walks do not start differently enough to be split into thirds.")];
+    const groups = charts.flatMap(([, bars]) => bars);
+    const domain = domainOf(groups.flatMap((bar) => [bar.value, ...bar.interval]));
     const unit = `effect on ${name} (${effectUnit(study.directions[direction])})`;
+    const draw = (bars: (Group & Bar)[]) =>
+      barChart(
+        bars.map((bar) => ({
+          ...bar,
+          figures: [bar.walks < FEW ? caution(whole(bar.walks)) : whole(bar.walks)],
+        })),
+        unit,
+        { domain, head: ["walks"] },
+      );
     return [
       prose(
         "The mean effect on ",
         el("b", {}, name),
-        ", with its 95% interval. Click a group to select its walks.",
-        chosen === null && " The largest of many gaps overstates itself; Explain tests on held-out walks.",
+        " among walks that start differently. Choose a group to see its walks. ",
+        chosen === null &&
+          splits.widest.length > SHOWN &&
+          `These are the ${SHOWN} widest gaps of ${whole(splits.widest.length)}, and so they overstate. `,
+        groups.some(({ walks }) => walks < FEW) &&
+          caution(`Groups of under ${FEW} walks are too small to compare.`),
       ),
       el(
-        "div.multiples",
+        "div.multiples.splits",
         {},
-        ...splits.map(([title, bars]) =>
+        ...charts.map(([title, bars]) =>
           el(
             "figure",
             { "data-split": title },
             el("figcaption", {}, "By ", el("b", {}, title)),
-            barChart(bars, unit, { domain }),
+            shortened(bars, CLASSES, "classes", draw),
           ),
         ),
       ),

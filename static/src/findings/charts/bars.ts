@@ -1,7 +1,8 @@
 import { scaleLinear } from "d3-scale";
 import { clamp } from "../../numbers";
-import { type Attributes, type Child, el, setVariables } from "../../ui/dom";
-import { interval, signed, trend } from "../../ui/words";
+import { type Attributes, type Child, el, setText, setVariables } from "../../ui/dom";
+import { signed, trend } from "../../ui/words";
+import { estimate } from "../words";
 
 export interface Bar {
   label: Child;
@@ -11,6 +12,8 @@ export interface Bar {
   ticks?: number[];
   /** Figures in columns between the label and the bar. */
   figures?: Child[];
+  /** What it is called when it is read out with its interval, if its label is more than text. */
+  name?: string;
   /** The attributes that make the row a button. */
   handle?: Attributes;
 }
@@ -49,6 +52,18 @@ function axis(domain: Domain, title: string): HTMLElement {
   return el("div.scale", {}, el("span.track", {}, ...ticks), el("span.unit", {}, title));
 }
 
+/** A line that gives the interval of the bar under the pointer, the finger or the keyboard. */
+function readout(chart: HTMLElement, rows: Element[], bars: Bar[]): HTMLElement {
+  const hint = "Each line is a 95% interval.";
+  const line = el("span.readout", {}, hint);
+  const say = ({ target }: Event) => {
+    const bar = bars[rows.findIndex((row) => row.contains(target as Node))];
+    setText(line, bar?.interval ? `${bar.name ?? bar.label}: ${estimate(bar.value, ...bar.interval)}` : hint);
+  };
+  for (const type of ["pointerover", "focusin"]) chart.addEventListener(type, say);
+  return line;
+}
+
 /** Bars from zero, with their intervals. `head` names the columns of figures. */
 export function barChart(bars: Bar[], title: string, options: { domain?: Domain; head?: string[] } = {}) {
   const { head = [] } = options;
@@ -59,7 +74,7 @@ export function barChart(bars: Bar[], title: string, options: { domain?: Domain;
   const rows = bars.map((bar) =>
     el(
       bar.handle ? "button.line" : "div.line",
-      { title: bar.interval && `${signed(bar.value)} (${interval(...bar.interval)})`, ...bar.handle },
+      bar.handle,
       el("span.label", {}, bar.label),
       ...figures(bar.figures),
       el(
@@ -75,6 +90,7 @@ export function barChart(bars: Bar[], title: string, options: { domain?: Domain;
   );
   const names = head.length > 0 && el("div.line.head", {}, el("span"), ...figures(head));
   const chart = el("div.bars", {}, names, ...rows, axis(domain, title));
+  if (bars.some((bar) => bar.interval)) chart.lastElementChild?.append(readout(chart, rows, bars));
   setVariables(chart, { figures: head.length ? `repeat(${head.length}, var(--figure))` : " " });
   return chart;
 }

@@ -35,9 +35,20 @@ export class Matrix {
       if (event.key === "Enter") cellAt(event)?.choose();
       else if (cellAt(event) && arrow) this.move(event, arrow);
     };
-    const click = (event: Event) => cellAt(event)?.choose();
+    // A finger cannot point without pressing, so its first tap on a cell only reads it.
+    let [touching, read]: [boolean, Cell?] = [false];
+    const pointerdown = ({ pointerType }: PointerEvent) => {
+      touching = pointerType === "touch";
+    };
+    const pointerleave = (event: PointerEvent) => event.pointerType !== "touch" && say(event);
+    const click = (event: Event) => {
+      const cell = cellAt(event);
+      if (!touching || cell === read) cell?.choose();
+      else if (cell) setText(this.readout, `${cell.text}. Tap again to choose it.`);
+      read = cell;
+    };
     this.readout = el("p.readout", { "aria-live": "polite" }, hint);
-    const listeners = { pointerover: say, pointerleave: say, focusin: say, keydown, click };
+    const listeners = { pointerover: say, pointerdown, pointerleave, focusin: say, keydown, click };
     this.table = el("table.matrix", { "aria-label": label, ...listeners });
   }
 

@@ -3,11 +3,11 @@ import { bySize } from "../../numbers";
 import type { Context } from "../../state/context";
 import { attributeHandle } from "../../ui/attribute";
 import { type Child, el } from "../../ui/dom";
-import { attributeName, effectUnit, interval, matches, sameUnit, signed } from "../../ui/words";
+import { attributeName, effectUnit, matches, sameUnit, signed } from "../../ui/words";
 import { barChart } from "../charts/bars";
 import { choice } from "../choices";
 import { loadAcross, loadCells, loadOverview } from "../records";
-import { directionName } from "../words";
+import { LETTERS } from "./pair";
 
 /** Each attribute's two mean effects and their paired difference, largest difference first. */
 async function loadDifferences(study: Study, [left, right]: number[]) {
@@ -26,16 +26,14 @@ async function loadDifferences(study: Study, [left, right]: number[]) {
 
 export async function largestDifference(study: Study, directions: number[]): Promise<Child[]> {
   if (!sameUnit(study, directions)) return ["One counts its steps in σ and the other in units of its own."];
-  if (study.walks.count < 2) return ["One walk cannot show whether they differ."];
   const sure = (await loadDifferences(study, directions)).find(
     ({ interval: [low, high] }) => low > 0 || high < 0,
   );
-  const [left, right] = directions.map((d) => directionName(study, d));
-  if (!sure) return [`On the same codes, no effect of ${left} surely differs from that of ${right}.`];
+  if (!sure) return ["Step for step, none of their effects surely differs."];
   return [
-    "On the same codes they differ most in ",
+    "Step for step they differ most in ",
     el("b", {}, attributeName(study, sure.attribute)),
-    `: ${signed(sure.effects[0])} against ${signed(sure.effects[1])}, a difference of ${interval(...sure.interval)}.`,
+    `: ${signed(sure.effects[0])} against ${signed(sure.effects[1])}.`,
   ];
 }
 
@@ -67,8 +65,8 @@ export async function differenceChart(
     },
   }));
   return [
-    barChart(bars, `left less right (${effectUnit(study.directions[directions[0]])})`, {
-      head: ["left", "right"],
+    barChart(bars, `${LETTERS.join(" less ")} (${effectUnit(study.directions[directions[0]])})`, {
+      head: LETTERS,
     }),
   ];
 }

@@ -4,30 +4,31 @@ import { mountToolbar } from "../../header/toolbar";
 import type { Context } from "../../state/context";
 import { SEARCH_FROM, search } from "../../ui/controls";
 import { el } from "../../ui/dom";
-import { fixed, signed } from "../../ui/words";
+import { signed } from "../../ui/words";
 import { markChoices } from "../choices";
-import { headline, live } from "../layout";
+import { live, liveVerdict } from "../layout";
 import { loadAcross, loadOverview } from "../records";
-import { differenceChart, largestDifference } from "./differences";
-import { costs, matchedSection } from "./matched";
-import { makeSides } from "./pair";
+import { differenceChart } from "./differences";
+import { matchedSection } from "./matched";
+import { LETTERS, makeSides } from "./pair";
 import { repeatsSection } from "./repeats";
+import { compareVerdict } from "./verdict";
 import { mountPair } from "./views";
 
-function sideHeading(side: Context, place: string): HTMLElement {
+function sideHeading(side: Context, place: number): HTMLElement {
   const about = live(
     side,
     (state) => [state.direction],
     (state) => {
       const direction = side.study.directions[state.direction];
       return [
+        direction.subject !== null && `strength ${signed(direction.summary.target_effect.value)} · `,
         provenance(direction),
-        direction.subject !== null && ` · strength ${signed(direction.summary.target_effect.value)}`,
-        Number.isFinite(direction.stride) && ` · stride ${fixed(direction.stride)}`,
       ];
     },
   );
-  return el("div.title", { "data-side": place }, picker(side), about);
+  const letter = el("span.letter", {}, LETTERS[place]);
+  return el("div.title", { "data-side": ["left", "right"][place] }, letter, picker(side), about);
 }
 
 /** Two directions on the same codes and scales. */
@@ -48,7 +49,7 @@ export async function mountCompare(host: HTMLElement, tools: HTMLElement, contex
       {},
       el("h3", {}, "Paired differences"),
       el("div.tools", {}, study.names.length >= SEARCH_FROM && finder.element),
-      el("p.caption", {}, "With 95% intervals. Point to highlight, click to hold."),
+      el("p.caption", {}, "On the same codes. Choose an attribute to follow it."),
     ),
     el(
       "div.body",
@@ -66,14 +67,8 @@ export async function mountCompare(host: HTMLElement, tools: HTMLElement, contex
     el(
       "header",
       {},
-      sideHeading(sides[0], "left"),
-      sideHeading(sides[1], "right"),
-      headline(
-        live(context, directions, async () => [
-          costs(study, overview.matched, directions()),
-          ...(await largestDifference(study, directions())),
-        ]),
-      ),
+      liveVerdict(context, directions, () => compareVerdict(study, overview.matched, directions())),
+      ...sides.map(sideHeading),
     ),
   );
   const rest = el(

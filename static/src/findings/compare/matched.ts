@@ -8,11 +8,10 @@ import { section } from "../../ui/text";
 import { attributeName, digitsFor, fixed, inWords, signed, spaced, stepUnit, trend } from "../../ui/words";
 import { lineChart, type Series } from "../charts/lines";
 import { live, prose } from "../layout";
-import type { Matched } from "../records";
+import type { Matched, Reached } from "../records";
 import { directionName } from "../words";
-import type { Sides } from "./pair";
-
-type Row = Matched["directions"][number];
+import { LETTERS, type Sides } from "./pair";
+import { sideText, uncounted } from "./verdict";
 
 const TITLE = "At the same change of the target";
 const SIDE = "side effects (s.d.)";
@@ -20,7 +19,7 @@ const NAMED = 3;
 
 function charts(study: Study, matched: Matched, shown: number[]): HTMLElement[] {
   const change = `change of ${attributeName(study, matched.attribute)} (s.d.)`;
-  const each = (make: (row: Row) => Series[]) =>
+  const each = (make: (row: Reached) => Series[]) =>
     matched.directions.flatMap((row, i) =>
       make(row).map((series, j) => ({
         ...series,
@@ -28,7 +27,7 @@ function charts(study: Study, matched: Matched, shown: number[]): HTMLElement[] 
         label: j ? undefined : String(i + 1),
       })),
     );
-  const growth = (label: string, curve: (row: Row) => number[], at: (row: Row) => number) =>
+  const growth = (label: string, curve: (row: Reached) => number[], at: (row: Reached) => number) =>
     lineChart(
       each((row) => [
         { kind: "path", x: row.curve.change, y: curve(row) },
@@ -59,17 +58,8 @@ function charts(study: Study, matched: Matched, shown: number[]): HTMLElement[] 
   ];
 }
 
-/** Says which attributes are left out of these directions' side effects, if any are. */
-function uncounted(study: Study, rows: Row[]): string {
-  const clauses = rows.flatMap(({ direction }) => {
-    const { name, companions } = study.directions[direction];
-    return companions.length ? `${inWords(companions.map((k) => attributeName(study, k)))} for ${name}` : [];
-  });
-  return clauses.length ? `Expected, and so not counted: ${clauses.join("; ")}. ` : "";
-}
-
 function rows({ study }: Context, { sides }: Sides, matched: Matched): HTMLElement {
-  const largest = ({ changes, direction }: Row) =>
+  const largest = ({ changes, direction }: Reached) =>
     bySize(changes.keys(), (k) => changes[k])
       .filter((k) => k !== matched.attribute && !study.directions[direction].companions.includes(k))
       .slice(0, NAMED)
@@ -82,14 +72,14 @@ function rows({ study }: Context, { sides }: Sides, matched: Matched): HTMLEleme
         ),
       );
   const show = (direction: number) =>
-    ["left", "right"].map((place, side) =>
+    LETTERS.map((place, side) =>
       button(
         place,
         () => {
           sides[side].store.set(toDirection(direction));
           scrollTo(0, 0);
         },
-        `Show ${directionName(study, direction)} on the ${place}`,
+        `Show ${directionName(study, direction)} as ${place}`,
       ),
     );
   return table(
@@ -98,15 +88,17 @@ function rows({ study }: Context, { sides }: Sides, matched: Matched): HTMLEleme
       "Direction",
       "Step needed",
       "Side effects (s.d.)",
+      "In a walk: mean, largest",
       ...study.distances.map(({ name }) => spaced(name)),
-      "Largest of them (s.d.)",
-      "Show",
+      `The ${NAMED} largest (s.d.)`,
+      "Show as",
     ],
     matched.directions.map((row, i) => [
       String(i + 1),
       directionName(study, row.direction),
       `${signed(row.t)} ${stepUnit(study.directions[row.direction])}`,
-      fixed(row.side),
+      sideText(row),
+      [row.dependency_mean, row.dependency_max].map((value) => fixed(value ?? null)).join(", "),
       ...row.distances.map((value, p) => fixed(value, 1 + digitsFor(study.distances[p].typical))),
       el("span", {}, ...largest(row)),
       el("div.segments", {}, ...show(row.direction)),
@@ -114,46 +106,59 @@ function rows({ study }: Context, { sides }: Sides, matched: Matched): HTMLEleme
   );
 }
 
-/** What each of two directions drags along for the same change of their subject, if they share one. */
-export function costs(study: Study, all: Matched[], directions: number[]): string | null {
-  for (const { attribute, change, directions: rows } of all) {
-    const [left, right] = directions.map((d) => rows.find(({ direction }) => direction === d));
-    if (!left || !right) continue;
-    return `To raise ${attributeName(study, attribute)} by ${fixed(change)} s.d., the left changes the other attributes by ${fixed(left.side)} s.d. and the right by ${fixed(right.side)}. ${uncounted(study, [left, right])}`;
-  }
-  return null;
-}
-
 /** Directions that share a subject, compared where each has changed it by the same amount. */
 export function matchedSection(context: Context, sides: Sides, subjects: Matched[]): HTMLElement {
   const { study, store, signal } = context;
-  const all = subjects.filter(({ directions, too_weak }) => directions.length + too_weak.length > 1);
-  if (!all.length) return section(TITLE, prose("No two directions have the same subject."));
-  const current = () =>
+  const members = ({ directions, too_weak }: Matched) => [
+    ...directions.map((row) => row.direction),
+    ...too_weak,
+  ];
+  const all = subjects.filter((each) => members(each).length > 1);
+  if (!all.length) return section(TITLE, prose("No two directions are meant to change the same attribute."));
+  /** The subject that was asked for, or else that of a direction on show. */
+  const current = (): Matched | undefined =>
     all.find(({ attribute }) => attribute === sides.pair.get().target) ??
-    all.find(({ directions }) => directions.some(({ direction }) => direction === sides.directions()[0])) ??
-    all[0];
-  const targets = menu(
+    sides.directions().flatMap((d) => all.filter((each) => members(each).includes(d)))[0];
+  const targets = menu<number | null>(
     "Target",
-    all.map(({ attribute }): [number, string] => [attribute, attributeName(study, attribute)]),
+    [
+      [null, "that of the pair above"],
+      ...all.map(({ attribute }): [number, string] => [attribute, attributeName(study, attribute)]),
+    ],
     (target) => sides.pair.set({ target }),
   );
-  store.watch(() => targets.show(current().attribute), signal);
+  store.watch(() => targets.show(current()?.attribute ?? null), signal);
 
   function render(): Child[] {
     const matched = current();
+    if (!matched) {
+      const names = sides.directions().map((d) => directionName(study, d));
+      return [
+        prose(
+          `No other direction has the aim of ${names.join(" or of ")}. Choose a target that several share.`,
+        ),
+      ];
+    }
     const weak = matched.too_weak.map((d) => directionName(study, d));
-    const amount = `${attributeName(study, matched.attribute)} by ${fixed(matched.change)} s.d.`;
+    const name = attributeName(study, matched.attribute);
+    const amount = `${name} by ${fixed(matched.change)} s.d.`;
     if (!matched.directions.length)
       return [prose(`None of ${inWords(weak)} raises ${amount} within its walks.`)];
     return [
       prose(
-        `Methods take strides of different length, so each is followed until it has raised ${amount}, marked by a dot. Side effects are the length of the change in all other attributes. Lower is better on every plot. `,
-        uncounted(study, matched.directions),
+        `Every direction for ${name} is followed until it has raised ${amount}, marked by a dot, since some take longer strides than others. Lower is better on every plot. `,
         weak.length > 0 && `Too weak to get that far: ${inWords(weak)}.`,
       ),
       el("div.multiples", {}, ...charts(study, matched, sides.directions())),
-      el("div.wide.listing", {}, rows(context, sides, matched)),
+      el(
+        "div.wide.listing",
+        { tabindex: 0, role: "group", "aria-label": TITLE },
+        rows(context, sides, matched),
+      ),
+      prose(
+        "Side effects are the length of the mean change in all other attributes. Walks can cancel in a mean, so the next column gives the size of the changes within a walk: the mean and the largest over attributes. ",
+        uncounted(study, matched.directions),
+      ),
     ];
   }
   return section(

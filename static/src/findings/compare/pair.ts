@@ -37,20 +37,25 @@ export function makeSides(context: Context) {
   const pair = pairState(context);
   const leading = () => Number(pair.get().right);
 
-  /** By default, a direction with the same subject. */
+  /** Never the store's own direction. By default, one with the same subject. */
   function other(): number {
     const { direction } = store.state;
     const { subject } = study.directions[direction];
     const rival = study.directions.findIndex((each, d) => d !== direction && each.subject === subject);
-    return pair.get().with ?? (rival < 0 ? (direction + 1) % study.directions.length : rival);
+    const named = pair.get().with;
+    if (named !== null && named !== direction) return named;
+    return rival < 0 ? (direction + 1) % study.directions.length : rival;
   }
 
   function write(side: number, changes: Partial<State>): Partial<State> {
     const { state } = store;
-    if (side === leading())
-      return { ...changes, ...("direction" in changes && pair.change({ with: other() })) };
     const { direction, zoom, ...shared } = changes;
-    if (direction !== undefined) return pair.change({ with: direction, zoom: null });
+    // To ask for the direction that is on the other side is to swap the two.
+    if (direction === (side === leading() ? other() : state.direction))
+      return { named: true, ...pair.change({ with: other(), right: !pair.get().right }) };
+    if (side === leading())
+      return { ...changes, ...(direction !== undefined && pair.change({ with: other(), target: null })) };
+    if (direction !== undefined) return pair.change({ with: direction, zoom: null, target: null });
     if (zoom !== undefined) return pair.change({ zoom });
     if (!changes.fits && !changes.region) return shared;
     const swapped = pair.change({ with: state.direction, right: side === 1, zoom: state.zoom });
@@ -67,5 +72,8 @@ export function makeSides(context: Context) {
   store.imply(() => pair.change({ with: other() }), context.signal);
   return { sides, leading, pair, directions: () => sides.map((side) => side.store.state.direction) };
 }
+
+/** What stands for each side, since on a narrow screen neither is on the left. */
+export const LETTERS = ["A", "B"];
 
 export type Sides = ReturnType<typeof makeSides>;

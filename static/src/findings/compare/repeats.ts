@@ -6,32 +6,47 @@ import { section } from "../../ui/text";
 import { attributeName, counted, effectUnit, fixed } from "../../ui/words";
 import { barChart } from "../charts/bars";
 import { go, toViews } from "../choices";
-import { prose } from "../layout";
+import { caution, prose } from "../layout";
+import { shortened } from "../lists";
 import type { Cells, Overview } from "../records";
 import { directionName } from "../words";
 
 const SHOWN = 8;
+const ENOUGH = 3;
 
 /** How much a method differs from itself when only its seed changes. */
 export function repeatsSection({ study, store }: Context, groups: Overview["groups"], effects: Cells) {
   const figure = ({ name, directions, effect, sd }: Overview["groups"][number]) => {
-    const bars = bySize(effect.keys(), (k) => Math.abs(effect[k]) + sd[k])
-      .slice(0, SHOWN)
-      .map((k) => ({
-        label: attributeName(study, k),
-        value: effect[k],
-        figures: [fixed(sd[k])],
-        ticks: directions.map((d) => effects(d, k)),
-        handle: { type: "button", click: () => go(store, toViews(directions[0], k, effect[k])) },
-      }));
+    const bar = (k: number) => ({
+      label: attributeName(study, k),
+      value: effect[k],
+      figures: [fixed(sd[k])],
+      ticks: directions.map((d) => effects(d, k)),
+      handle: { type: "button", click: () => go(store, toViews(directions[0], k, effect[k])) },
+    });
+    const draw = (some: number[]) =>
+      barChart(some.map(bar), `mean effect (${effectUnit(study.directions[directions[0]])})`, {
+        head: ["s.d."],
+      });
     const members = directions.map((direction) =>
       button(directionName(study, direction), () => go(store, { page: null, direction })),
     );
     return el(
       "figure",
       {},
-      el("figcaption", {}, el("b", {}, name), ` ${counted(directions.length, "repeat")}`),
-      barChart(bars, `mean effect (${effectUnit(study.directions[directions[0]])})`, { head: ["s.d."] }),
+      el(
+        "figcaption",
+        {},
+        el("b", {}, name),
+        ` ${counted(directions.length, "repeat")}`,
+        directions.length < ENOUGH && caution(", too few to be sure of their spread"),
+      ),
+      shortened(
+        bySize(effect.keys(), (k) => Math.abs(effect[k]) + sd[k]),
+        SHOWN,
+        "attributes",
+        draw,
+      ),
       el("div.chips", {}, ...members),
     );
   };

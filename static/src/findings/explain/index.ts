@@ -1,94 +1,83 @@
+import { loadWalks, rowOf } from "../../data/walks";
 import type { Context } from "../../state/context";
 import type { State } from "../../state/state";
 import { type Child, el } from "../../ui/dom";
+import { section } from "../../ui/text";
 import { attributeName, counted, effectUnit } from "../../ui/words";
-import { choice } from "../choices";
-import { directionHeading, headline, live, mountArticle, prose } from "../layout";
+import { claiming } from "../choices";
+import { evidence } from "../evidence";
+import { loadMeeting, type Meeting } from "../groups";
+import { directionHeading, live, liveVerdict, mountArticle, prose } from "../layout";
 import { openingOn } from "../lens";
-import { type Explanation, loadAcross, loadFindings, loadOverview } from "../records";
-import { directionMention } from "../words";
+import { shortened } from "../lists";
+import { type Explanation, isExplained, loadAcross, loadFindings, loadOverview } from "../records";
 import { modelSections } from "./models";
-import { ruleList, ruleWords } from "./rules";
+import { ruleList } from "./rules";
+import { explainVerdict } from "./verdict";
 
-/** How many of the study's rules head the page. The others are listed under their direction and attribute. */
-const HEADING = 4;
-
-const isExplained = ({ linear, additive, tree }: Explanation) =>
-  [linear, additive, additive.interaction, tree].some((model) => model?.found);
+const RULES = 4;
+const FRAMES = 3;
 
 async function attributeChips({ study, store }: Context, direction: number): Promise<Child[]> {
   const { explanations } = await loadFindings(study, direction);
-  const chips = explanations.map((each) =>
+  const row = (label: string, some: Explanation[]) =>
+    some.length > 0 &&
     el(
-      "button",
-      {
-        ...choice(store, { held: each.attribute }),
-        class: !isExplained(each) && "unexplained",
-      },
-      attributeName(study, each.attribute),
+      "div.chips.attributes",
+      {},
+      label,
+      ...some.map(({ attribute }) =>
+        el("button", claiming(store, direction, attribute), attributeName(study, attribute)),
+      ),
+    );
+  return [
+    row("A model predicts its effect on", explanations.filter(isExplained)),
+    row(
+      "None was found for",
+      explanations.filter((each) => !isExplained(each)),
     ),
-  );
-  return [chips.length > 0 && el("div.chips.attributes", {}, "Its effect on", ...chips)];
+  ];
 }
 
-async function explanation(
-  context: Context,
-  { direction, held }: State,
-  heading: unknown[],
-): Promise<Child[]> {
+async function models(context: Context, meeting: Meeting, { direction: d, held }: State): Promise<Child[]> {
   const { study } = context;
-  const [{ explanations, held_out }, { rules }, { thirds }] = await Promise.all([
-    loadFindings(study, direction),
-    loadOverview(study),
+  const direction = study.directions[d];
+  const explanation = (await loadFindings(study, d)).explanations.find(({ attribute }) => attribute === held);
+  if (!explanation) return [];
+  const [{ thirds }, walks] = await Promise.all([
     loadAcross(study, "thirds"),
+    loadWalks(study, direction, "effect"),
   ]);
-  if (!held_out) return [];
-  const found = explanations.find(({ attribute }) => attribute === held);
-  if (!found)
-    return [
-      prose(
-        `This direction hardly moves ${attributeName(study, held ?? 0)}, or moves others more, so no model was fitted.`,
-      ),
-    ];
-  const own = rules.filter((rule) => rule.direction === direction && rule.attribute === held);
-  return [
-    ruleList(
-      context,
-      own.filter((rule) => !heading.includes(rule)),
-    ),
-    ...modelSections(context, found, thirds, effectUnit(study.directions[direction])),
-  ];
+  const effects = rowOf(walks.effect, study.names.length, explanation.attribute);
+  return modelSections(context, explanation, { thirds, meeting, effects, unit: effectUnit(direction) });
 }
 
 /** Why one walk's effect differs from another's, from how they start. */
 export async function mountExplain(host: HTMLElement, tools: HTMLElement, site: Context) {
   const { study } = site;
-  const { rules } = await loadOverview(study);
   const { direction } = site.store.state;
-  const { held_out, explanations } = await loadFindings(study, direction);
+  const [{ rules }, { held_out, explanations }, meeting] = await Promise.all([
+    loadOverview(study),
+    loadFindings(study, direction),
+    loadMeeting(study),
+  ]);
   const modelled = explanations.filter(isExplained).map(({ attribute }) => ({ direction, attribute }));
   const context = openingOn(site, [...rules, ...modelled]);
-  const heading = rules.slice(0, HEADING);
-  const none = held_out
-    ? "No rule was found for which walks trend and which do not."
-    : `${counted(study.walks.count, "walk")} ${study.walks.count === 1 ? "is" : "are"} too few to explain.`;
-  mountArticle(host, tools, context, [
-    rules.length
-      ? headline(
-          "Along ",
-          directionMention(study, rules[0].direction),
-          ", ",
-          ...ruleWords(study, rules[0]),
-          ".",
-        )
-      : headline(none),
-    prose(
-      "Small models predict a walk’s effect from its starting attributes, the scores of its unedited code. ",
-      held_out
-        ? `Every figure comes from ${counted(held_out, "walk")} that they were not fitted on; a click selects among all walks.`
-        : "They need enough walks to fit on some and be tested on others: raise the study’s count of walks.",
+  const children = [
+    liveVerdict(
+      context,
+      (state) => [state.direction, state.held, state.when],
+      (state) => explainVerdict(study, meeting, rules, state),
     ),
-    ruleList(context, heading),
+    held_out > 0 &&
+      section(
+        rules.length ? `${counted(rules.length, "rule")} in this study` : "No rule was found in this study",
+        prose(
+          "A rule says, from how an image starts, whether an attribute will change steadily as it is walked. ",
+          `Rules and models are tested on ${counted(held_out, "walk")} that they were not fitted on. Counts and means are of all ${counted(study.walks.count, "walk")}.`,
+        ),
+        shortened(rules, RULES, "rules", (some) => ruleList(context, meeting, some)),
+      ),
     directionHeading(context),
     live(
       context,
@@ -98,7 +87,8 @@ export async function mountExplain(host: HTMLElement, tools: HTMLElement, site: 
     live(
       context,
       (state) => [state.direction, state.held],
-      (state) => explanation(context, state, heading),
+      (state) => models(context, meeting, state),
     ),
-  ]);
+  ];
+  mountArticle(host, tools, context, children, evidence(context, FRAMES));
 }

@@ -1,29 +1,31 @@
 import { bySize } from "../../numbers";
 import type { Context } from "../../state/context";
-import { UNSELECTED } from "../../state/state";
+import { facts } from "../../ui/controls";
 import { type Child, el } from "../../ui/dom";
 import { section } from "../../ui/text";
-import { attributeName, digitsFor, fixed, signed } from "../../ui/words";
+import { attributeName, counted, digitsFor, fixed, signed } from "../../ui/words";
 import { barChart } from "../charts/bars";
 import { lineChart } from "../charts/lines";
 import { heatmap } from "../charts/matrix";
-import { between, inThird, selecting } from "../choices";
+import { AFRESH, between, inThird, selecting } from "../choices";
+import type { Meeting } from "../groups";
 import { prose } from "../layout";
-import type { Cells, Explanation, Interaction, Model } from "../records";
+import { shortened } from "../lists";
+import { type Cells, type Explanation, type Interaction, isExplained, type Model } from "../records";
 import { treeChart } from "./tree";
 
 const MOST_TERMS = 10;
 
-/** A model under its held-out figures. What it says is drawn only if it beats the mean. */
-function modelSection(title: string, model: Model, draw: () => Child[], beyond = ""): HTMLElement {
-  const figures = `R² ${fixed(model.r2)} · RMSE ${fixed(model.rmse, 3)} · MAE ${fixed(model.mae, 3)}`;
-  const element = section(
-    title,
-    el("p.judged", {}, !model.found && el("b", {}, `no explanation found${beyond}`), figures),
-    ...(model.found ? draw() : []),
-  );
-  element.classList.add("model");
-  return element;
+const judged = ({ r2, rmse, mae }: Model) =>
+  `R² ${fixed(r2)} · RMSE ${fixed(rmse, 3)} · MAE ${fixed(mae, 3)}`;
+
+/** What the charts of one attribute's models are drawn with. */
+interface Setting {
+  thirds: Cells;
+  meeting: Meeting;
+  /** [N] Each walk's effect on the attribute. */
+  effects: Float32Array;
+  unit: string;
 }
 
 function interactionChart(
@@ -49,42 +51,40 @@ function interactionChart(
       axes: [`starting ${down} (raw score)`, `starting ${across} (raw score)`],
       limit: Math.max(...values.flat().map(Math.abs)) || 1,
       unit,
-      hint: "Click a cell to select the walks that start there.",
+      hint: "Choose a cell to see the walks that start there.",
       cell: (row, i) => ({
         value: values[i][top - row],
         text: `${across} ${write(0, x[i])} and ${down} ${write(1, y[top - row])}: ${signed(values[i][top - row])}`,
-        choose: () => store.set({ ...UNSELECTED, when: [...near(0, x, i), ...near(1, y, top - row)] }),
+        choose: () => store.set({ ...AFRESH, when: [...near(0, x, i), ...near(1, y, top - row)] }),
       }),
     }),
   ];
 }
 
-/** The white-box models of one attribute's effect, which is in `unit`. */
+/** The white-box models of one attribute's effect. Only those that beat the mean in their test are drawn. */
 export function modelSections(
   context: Context,
   explanation: Explanation,
-  thirds: Cells,
-  unit: string,
+  { thirds, meeting, effects, unit }: Setting,
 ): Child[] {
   const { study, store } = context;
   const { linear, additive, tree } = explanation;
   const { interaction } = additive;
 
   function weights(): Child[] {
-    const { terms } = linear;
-    const bars = bySize(terms.keys(), (i) => terms[i].weight)
-      .slice(0, MOST_TERMS)
-      .map((i) => ({
-        label: attributeName(study, terms[i].attribute),
-        value: terms[i].weight,
-        handle: selecting(store, inThird(thirds, terms[i].attribute, 2)),
-      }));
+    const bar = ({ attribute, weight }: (typeof linear.terms)[number]) => ({
+      label: attributeName(study, attribute),
+      value: weight,
+      handle: selecting(store, inThird(thirds, attribute, 2)),
+    });
     return [
-      prose(
-        `What starting one s.d. higher adds to the mean effect of ${signed(linear.mean)}. Click an attribute to select its high third.`,
-        terms.length > MOST_TERMS && ` These are the largest of ${terms.length} terms.`,
+      prose("What starting one s.d. higher in each adds to the effect. Choose one to see its highest third."),
+      shortened(
+        bySize(linear.terms, ({ weight }) => weight),
+        MOST_TERMS,
+        "terms",
+        (some) => barChart(some.map(bar), `change of effect (${unit})`),
       ),
-      barChart(bars, `change of effect (${unit})`),
     ];
   }
 
@@ -105,25 +105,52 @@ export function modelSections(
     };
     return [
       prose(
-        `A shape for each starting attribute that helps. They add to the mean effect of ${signed(additive.mean)}.`,
+        "How much each starting attribute adds to the mean effect, from its lowest scores to its highest.",
       ),
       el("div.multiples.broad", {}, ...additive.shapes.map(chart)),
     ];
   }
 
+  const tests = (model: Model) => el("p.judged", {}, `In the test: ${judged(model)}`);
+  const all: [string, Model, () => Child[]][] = [
+    [
+      "Tree",
+      tree,
+      () => [
+        prose(`It splits the walks by how they start. Each box gives its walks’ mean effect, in ${unit}.`),
+        treeChart(context, tree.nodes, meeting, effects),
+      ],
+    ],
+    ["Additive model", additive, shapes],
+    ["Linear model", linear, weights],
+  ];
+  if (interaction) {
+    const pair = interaction.attributes.map((k) => attributeName(study, k)).join(" and ");
+    all.splice(2, 0, [
+      `Interaction of ${pair}`,
+      interaction,
+      () => interactionChart(context, interaction, unit),
+    ]);
+  }
+  const failed = all.filter(([, { found }]) => !found);
   return [
-    modelSection("Tree", tree, () => [
-      prose(`Each node gives its walks’ mean effect, in ${unit}. Click one to select them.`),
-      treeChart(context, tree.nodes),
-    ]),
-    modelSection("Additive model", additive, shapes),
-    interaction &&
-      modelSection(
-        `With the interaction of ${interaction.attributes.map((k) => attributeName(study, k)).join(" and ")}`,
-        interaction,
-        () => interactionChart(context, interaction, unit),
-        additive.found ? " beyond the additive model" : "",
+    ...all
+      .filter(([, { found }]) => found)
+      .map(([title, model, draw]) => section(title, ...draw(), tests(model))),
+    failed.length > 0 &&
+      el(
+        "details.failed",
+        {},
+        el(
+          "summary",
+          {},
+          `${counted(failed.length, "model")} that explained nothing${isExplained(explanation) ? " more" : ""}`,
+        ),
+        facts(failed.map(([title, model]) => [title, judged(model)])),
       ),
-    modelSection("Linear model", linear, weights),
+    isExplained(explanation) &&
+      prose(
+        "R² is the share of the variance between walks that a model accounts for. RMSE and MAE are its root mean square and mean absolute errors.",
+      ),
   ];
 }

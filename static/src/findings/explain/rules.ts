@@ -2,41 +2,52 @@ import type { Condition } from "../../data/bundle";
 import type { Study } from "../../data/study";
 import type { Context } from "../../state/context";
 import { type Child, el } from "../../ui/dom";
-import { attributeName, conditionText, percent, signed } from "../../ui/words";
+import { attributeName, conditionText, counted, percent, whole } from "../../ui/words";
 import { selecting } from "../choices";
+import type { Meeting } from "../groups";
 import type { Rule } from "../records";
 import { directionName } from "../words";
 
 const COLOURS = { rises: "rising", falls: "falling", "does not rise": "", "does not fall": "" };
 
-/** "cold is high and fog is low" */
-function premise(study: Study, conditions: Condition[]): string {
+/** A score that more walks than this pass is not "high", only "not low". */
+const MOST = 2 / 3;
+
+/** "cold is high and fog is not low" */
+export function premise(study: Study, meeting: Meeting, conditions: readonly Condition[]): string {
   const clauses = [...new Set(conditions.map(({ attribute }) => attribute))].map((k) => {
-    const sides = new Set(conditions.filter(({ attribute }) => attribute === k).map(({ above }) => above));
-    return `${attributeName(study, k)} is ${sides.size > 1 ? "middling" : sides.has(true) ? "high" : "low"}`;
+    const own = conditions.filter(({ attribute }) => attribute === k);
+    const [level, opposite] = own[0].above ? ["high", "low"] : ["low", "high"];
+    const usual = meeting(own).length > MOST * study.walks.count;
+    const both = own.some(({ above }) => above !== own[0].above);
+    return `${attributeName(study, k)} is ${both ? "middling" : usual ? `not ${opposite}` : level}`;
   });
   return clauses.join(" and ");
 }
 
-/** "when cold is high, ice rises: 31% of walks, 94% right" */
-export const ruleWords = (study: Study, rule: Rule): Child[] => [
-  `when ${premise(study, rule.conditions)}, `,
+/** "when cold is high, ice rises" */
+export const ruleWords = (study: Study, meeting: Meeting, rule: Rule): Child[] => [
+  `when ${premise(study, meeting, rule.conditions)}, `,
   el("b", { class: COLOURS[rule.outcome] }, `${attributeName(study, rule.attribute)} ${rule.outcome}`),
-  `: ${percent(rule.support)} of walks, ${percent(rule.confidence)} right`,
 ];
 
+/** How many walks a rule selects, and how it did in its test. */
+export const ruleFigures = (study: Study, meeting: Meeting, rule: Rule) =>
+  `${whole(meeting(rule.conditions).length)} of the ${counted(study.walks.count, "walk")} start that way. ` +
+  `On walks kept back for a test, it held for ${percent(rule.confidence)} of those that do, against ${percent(rule.base)} of all.`;
+
 /** Rules as buttons, each of which selects its walks along its direction. */
-export function ruleList({ study, store }: Context, rules: Rule[]): HTMLElement {
+export function ruleList({ study, store }: Context, meeting: Meeting, rules: Rule[]): HTMLElement {
   const item = (rule: Rule) =>
     el(
       "button.rule",
       selecting(store, rule.conditions, { direction: rule.direction, held: rule.attribute }),
       el("span.along", {}, directionName(study, rule.direction)),
-      el("span.words", {}, ...ruleWords(study, rule)),
+      el("span.words", {}, ...ruleWords(study, meeting, rule)),
       el(
         "small",
         {},
-        `Starting ${rule.conditions.map((each) => conditionText(study, each)).join(" and ")}. Mean effect ${signed(rule.effect)}, against ${signed(rule.otherwise)} otherwise. Without the condition it would be ${percent(rule.base)} right.`,
+        `${counted(meeting(rule.conditions).length, "walk")} · ${percent(rule.confidence)} right in the test · raw starting score of ${rule.conditions.map((each) => conditionText(study, each)).join(" and ")}`,
       ),
     );
   return el("div.rules", {}, ...rules.map(item));

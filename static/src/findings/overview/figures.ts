@@ -2,9 +2,10 @@ import type { Direction } from "../../data/bundle";
 import type { Study } from "../../data/study";
 import { el } from "../../ui/dom";
 import type { Figure } from "../../ui/figures";
-import { fixed, interval } from "../../ui/words";
+import { interval } from "../../ui/words";
 import { type Domain, domainOf, stretch } from "../charts/bars";
 import type { Baseline } from "../records";
+import { STANDINGS, standing } from "../words";
 
 /** The cells of one figure's column. Each draws its size over that of chance, or the range of the random directions. */
 export function figureColumn(
@@ -27,7 +28,8 @@ export function figureColumn(
   const range: Domain = [Math.min(...chance), Math.max(...chance)];
   const band = () => chance.length > 0 && stretch("chance", domain, ...range);
   return {
-    direction({ summary, subject, method, chance: test }: Direction) {
+    direction(direction: Direction) {
+      const { summary, subject, chance: test } = direction;
       if (subject === null) return el("td.estimate", {}, "–");
       const { value, low, high } = summary[key];
       const sign = value < 0 ? -1 : 1;
@@ -43,13 +45,10 @@ export function figureColumn(
           stretch("whisker", domain, sign * low, sign * high),
           stretch("dot", domain, sign * value),
         ),
-        el("small", {}, interval(low, high, write)),
-        tested &&
-          el(
-            "small.verdict-of-chance",
-            { title: `One random direction in twenty would pass ${fixed(tested.threshold)}.` },
-            tested.beaten ? (method === "random" ? "a lucky draw" : "beats chance") : "within chance",
-          ),
+        write(low) !== write(high) || !Number.isFinite(low + high)
+          ? el("small", {}, interval(low, high, write))
+          : el("small", {}, "\u00a0"),
+        tested && el("small.verdict-of-chance", {}, STANDINGS[standing(direction)]),
       );
     },
     chance: () =>

@@ -1,64 +1,35 @@
 import type { Study } from "../../data/study";
-import { bySize } from "../../numbers";
 import type { Context } from "../../state/context";
-import { type Child, el } from "../../ui/dom";
-import { firstFew } from "../../ui/text";
-import { attributeName, counted, effectUnit, signed, whole } from "../../ui/words";
-import { headline, prose } from "../layout";
-import { loadAcross, loadOverview } from "../records";
-import { directionMention, mention } from "../words";
+import { facts } from "../../ui/controls";
+import { el } from "../../ui/dom";
+import { section } from "../../ui/text";
+import { prose, verdict } from "../layout";
+import { loadAcross, loadOverview, type Overview } from "../records";
+import { effectMeaning } from "../words";
+import { cards } from "./cards";
 import { browsedEffects } from "./effects";
 import { likeness } from "./likeness";
-import { type Scale, scalesOf } from "./scales";
+import { scalesOf } from "./scales";
+import { overviewVerdict } from "./verdict";
 
-const NAMED = 12;
-
-function strongest(study: Study, { directions }: Scale): Child[] {
-  const among = directions.length < study.directions.length ? " measured in σ" : "";
-  const strength = (d: number) => study.directions[d].summary.target_effect.value;
-  const [best] = bySize(directions, strength);
-  const { subject } = study.directions[best];
-  if (subject === null) return [`No direction${among} moves any attribute.`];
-  return [
-    directionMention(study, best),
-    directions.length > 1
-      ? ` is the strongest of ${whole(directions.length)} directions${among}: it moves `
-      : " moves ",
-    mention(study, subject, strength(best)),
-    ` by ${signed(strength(best))} ${effectUnit(study.directions[best])}.`,
-  ];
-}
-
-function againstChance({ directions }: Study): Child[] {
-  const tested = directions.filter(({ chance }) => chance);
-  const beaten = tested.filter(({ chance }) => chance?.beaten);
-  const names = (some: typeof directions) =>
-    firstFew(
-      some,
-      NAMED,
-      ({ name }) => el("b", {}, name),
-      ({ name }) => name,
-    );
-  const groups: [string, typeof directions][] = [
-    ["Stronger than chance", beaten.filter(({ method }) => method !== "random")],
-    ["No stronger than chance", tested.filter(({ chance }) => !chance?.beaten)],
+function key(study: Study, { baseline }: Overview): HTMLElement {
+  const list = facts([
+    ["Strength", "The mean effect on the attribute that the direction is for, or else moves most."],
+    ["Attributes moved", "How many attributes change, in effect. At like strength, fewer is cleaner."],
+    ["Consistency", "How alike the walks’ effects are. It is 1 when every walk changes in the same way."],
+    ["Informativeness", "The share of walks in which that attribute is among the three that change most."],
     [
-      "Random, but among the one in twenty that pass by luck",
-      beaten.filter(({ method }) => method === "random"),
+      "Chance",
+      baseline &&
+        "Under Strength, one random direction in twenty would pass the end of the grey band. The other bands give the random directions’ range, and their row’s cells their largest effects.",
     ],
-  ];
-  return groups.flatMap(([words, some]) => (some.length ? [`${words}: `, ...names(some), ". "] : []));
-}
-
-function unreached(study: Study, attributes: number[]): Child[] {
-  if (!attributes.length) return ["Every attribute is reached by some direction."];
-  const name = (k: number) => attributeName(study, k);
-  const share = `${whole(attributes.length)} of ${counted(study.names.length, "attribute")}`;
-  return [
-    `No direction reaches ${share}: `,
-    ...firstFew(attributes, NAMED, (k) => el("b", {}, name(k)), name),
-    ".",
-  ];
+    [
+      "Unchanged",
+      `An attribute that no direction moves steadily in most walks, moves by a sure ${study.thresholds.effect} on average, or bends.`,
+    ],
+  ]);
+  list.className = "terms";
+  return list;
 }
 
 /** Every direction at once, from the overview record alone. */
@@ -71,9 +42,16 @@ export async function mountOverview(host: HTMLElement, _tools: HTMLElement, cont
   const article = el(
     "article",
     {},
-    headline(...strongest(study, scales[0])),
-    prose(...againstChance(study), el("span.unreached", {}, ...unreached(study, overview.unreached))),
-    browsedEffects(context, { overview, cells, scales }),
+    ...verdict(overviewVerdict(study, scales[0], overview.unreached)),
+    ...cards(context, overview),
+    section(
+      "What each direction changes",
+      prose(
+        `${effectMeaning(study.directions[scales[0].directions[0]])} A clean direction has one strong cell in its row.`,
+      ),
+      browsedEffects(context, { overview, cells, scales }),
+      key(study, overview),
+    ),
     study.directions.length > 1 && el("div.abreast", {}, ...likeness(context, cells)),
   );
   host.append(el("div.article", {}, article));

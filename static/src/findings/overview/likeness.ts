@@ -22,7 +22,7 @@ export function likeness(context: Context, { cosines, similarity }: Record<"cosi
         columns: names,
         limit: 1,
         unit: "cosine",
-        hint: "Click a pair to compare them.",
+        hint: "Choose a pair to compare them.",
         cell: (a, b) => ({
           value: values(a, b),
           text: `${names[a]} and ${names[b]}: ${Number.isNaN(values(a, b)) ? "not vectors in one space" : signed(values(a, b))}`,
@@ -40,12 +40,12 @@ export function likeness(context: Context, { cosines, similarity }: Record<"cosi
     comparable &&
       chart(
         "Alike as vectors",
-        "The cosine between two directions. Hatched pairs are not vectors in the same space.",
+        "Red pairs point the same way, and blue pairs opposite ways. Hatched pairs are not in one space.",
         cosines,
       ),
     chart(
       "Alike in their effects",
-      "The cosine between their mean effects, whatever space they are in.",
+      "Red pairs change the same attributes in the same way, whatever space they are in.",
       similarity,
     ),
   ];

@@ -3,7 +3,6 @@ import type { Context } from "../../state/context";
 import { button } from "../../ui/controls";
 import { type Child, el, fill, setVariables } from "../../ui/dom";
 import { FIGURES, type Figure } from "../../ui/figures";
-import { frames } from "../../ui/frames";
 import {
   attributeName,
   counted,
@@ -13,6 +12,7 @@ import {
   matches,
   methodName,
   signed,
+  whole,
 } from "../../ui/words";
 import { columnName, legend, Matrix } from "../charts/matrix";
 import { go, toViews } from "../choices";
@@ -37,7 +37,7 @@ export interface Contents {
 
 /** With more directions than this, rows are low. */
 const MANY = 24;
-const HINT = "Point at a cell to read it; click to see its walks. Click a heading to sort.";
+const HINT = "Choose a cell to see its walks, or a heading to sort.";
 const RAW =
   "These count their steps in code units, not σ, so their strengths and colours do not compare with those above.";
 
@@ -48,14 +48,9 @@ function directionRows({ study, store }: Context, matrix: Matrix, contents: Cont
   const { overview, cells, columns } = contents;
   const { effect, low, high, r2 } = cells;
   const figures = FIGURES.map((figure) => figureColumn(study, overview.baseline, figure, scale.unit));
-  const length = study.names.length > 20 ? 3 : study.names.length > 14 ? 5 : 7;
   const row = (d: number) => {
     const direction = study.directions[d];
     const { name, subject, method } = direction;
-    const pictures = overview.samples[d];
-    const chosen = store.state.walk ?? 0;
-    const walk = chosen < (pictures?.walks ?? 0) ? chosen : 0;
-    const strip = frames(study, { direction, pictures }, walk, length, "lazy");
     const unit = scale.unit === "raw" ? ` ${effectUnit(direction)}` : "";
     const cell = (k: number) =>
       matrix.cell({
@@ -67,7 +62,6 @@ function directionRows({ study, store }: Context, matrix: Matrix, contents: Cont
     const gloss = [methodName(method), subject !== null && attributeName(study, subject)]
       .filter(Boolean)
       .join(" · ");
-    const open = () => go(store, { page: null, direction: d, walk });
     const element = el(
       "tr",
       { "data-direction": name, "aria-current": d === store.state.direction && "true" },
@@ -75,7 +69,6 @@ function directionRows({ study, store }: Context, matrix: Matrix, contents: Cont
         button(name, () => go(store, { page: null, direction: d })),
         gloss,
       ),
-      el("td.sample", { click: open }, el("span.thumbnails", {}, ...strip)),
       ...figures.map((figure) => figure.direction(direction)),
       ...columns.map(cell),
     );
@@ -93,12 +86,7 @@ function chanceRow({ study }: Context, matrix: Matrix, { columns, sortBy }: Cont
   return el(
     "tr.baseline",
     {},
-    rowName("Chance", counted(baseline.count, "random direction")),
-    el(
-      "td.sample",
-      {},
-      el("small", {}, `${counted(baseline.walks, "walk")} each; cells give the largest effect`),
-    ),
+    rowName("Chance", `${whole(baseline.count)} random, ${counted(baseline.walks, "walk")} each`),
     ...FIGURES.map((figure) => figureColumn(study, baseline, figure, "sigma").chance()),
     ...columns.map((k) => matrix.cell(cell(k), "flat")),
   );
@@ -122,11 +110,10 @@ function headings({ study, store }: Context, { columns, sortBy }: Contents) {
 export function effectsTable(context: Context, contents: Contents) {
   const { study } = context;
   const { overview, cells, scales } = contents;
-  const { baseline, samples } = overview;
+  const { baseline } = overview;
   const matrix = new Matrix("Directions by attributes", 1, HINT);
   const [first, ...heads] = headings(context, contents);
-  const pictured = el("th.pictured", { scope: "col" }, samples.some(Boolean) && "One walk");
-  const top = el("tr", {}, first.element, pictured, ...heads.map(({ element }) => element));
+  const top = el("tr", {}, first.element, ...heads.map(({ element }) => element));
   const chance = baseline && chanceRow(context, matrix, contents, baseline);
   const key = ({ directions, limit }: Scale) => legend(limit, effectUnit(study.directions[directions[0]]));
   const groups = scales.map((scale, i) => ({
@@ -138,22 +125,13 @@ export function effectsTable(context: Context, contents: Contents) {
   }));
   matrix.table.append(el("thead", {}, top, chance), ...groups.map(({ body }) => body));
 
-  // A strip takes the same width whatever the shape of its frames.
-  const { width, height } = samples.find(Boolean) ?? { width: 1, height: 1 };
   const [many, wide] = [study.directions.length > MANY, study.names.length > 20];
-  const thumbnail = (many ? 36 : wide ? 58 : 64) * Math.min(1, height / width);
   matrix.table.classList.add("effects");
   matrix.table.classList.toggle("many", many);
-  setVariables(matrix.table, { cell: wide ? "16px" : "26px", thumbnail: `${thumbnail}px` });
+  setVariables(matrix.table, { cell: wide ? "17px" : "26px" });
 
   const none = el("p.prose", {}, "No direction matches.");
-  const marks = el(
-    "span.legend",
-    {},
-    "Colour is mean effect; area is mean R². ",
-    baseline &&
-      "Under Strength, the grey band ends where one random direction in twenty would pass it. Elsewhere it is the random directions’ range. ",
-  );
+  const marks = el("span.legend", {}, "Colour is mean effect; area is mean R². ");
   return {
     element: el(
       "div.table",
