@@ -79,7 +79,7 @@ def test_matched_change_and_repeats(reader, planted):
     ]
     assert [text.partition(" Attribute")[0] for text in reader.texts(".listing tbody tr")] == rows
     plot = reader.page.get_by_role("img", name="side effects (s.d.) against pixel distance at the matched change")
-    heights = plot.locator(".dots path").evaluate_all("all => all.map(e => -e.getBBox().y)")
+    heights = plot.locator(".series.dots path").evaluate_all("all => all.map(e => -e.getBBox().y)")
     assert np.corrcoef(heights, [row["side"] for row in matched["directions"]])[0, 1] > 0.999
     repeats = reader.texts('[aria-label="Repeats of a method"] button.line')
     assert repeats[1] == f"Attribute 2 {group['sd'][2]:.2f} {written(group['effect'][2], '+')}"

@@ -10,7 +10,7 @@ def shows(reader, chosen):
     """Whether the images beside the page are of these walks [N, bool]."""
     walks = reader.walks("gallery")
     counted = f" {chosen.sum()} " in f" {reader.text('.gallery .status')}"
-    return counted and walks == np.flatnonzero(chosen)[: max(1, len(walks))].tolist()
+    return counted and bool(walks) and chosen[walks].all()
 
 
 def test_explain_opens_on_the_strongest_rule_with_its_walks(visit, planted):
@@ -18,15 +18,21 @@ def test_explain_opens_on_the_strongest_rule_with_its_walks(visit, planted):
     met = meeting(planted, top["conditions"])
     assert reader.text(".headline") == "Along Direction 0, when Attribute 4 is high, Attribute 3 rises."
     assert reader.text(".because").startswith(f"{met.sum()} of the 150 walks start that way.")
-    assert f"held for {top['confidence']:.0%} of those that do, against {top['base']:.0%}" in reader.text(".because")
+    assert f"right for {top['confidence']:.0%} of those in its test" in reader.text(".because")
+    reader.press("its test")
+    assert f"right for {top['base']:.0%} of those" in reader.text(".card:popover-open")
+    reader.type("Escape")
+    effect = planted.fits("Direction 0").effect[:, 3]
+    assert reader.walks("gallery")[:2] == np.argsort(-effect * met)[:2].tolist()
     assert shows(reader, met) and f"Only the {met.sum()} selected of 150 walks" in reader.text(".evidence .caption")
     reader.follow(".rule >> nth=1")
     reader.reload()
     chosen = meeting(planted, second["conditions"])
     assert reader.text('.rule[aria-pressed="true"] .along') == f"Direction {second['direction']}"
     assert shows(reader, chosen) and reader.text(".headline").startswith(f"Along Direction {second['direction']}, when")
+    first = reader.walks("gallery")[0]
     reader.follow(".gallery .item")
-    assert reader.selected == chosen.sum() and reader.walks("stage") == [chosen.argmax()]
+    assert reader.selected == chosen.sum() and reader.walks("stage") == [first]
     reader.follow(".when button")
     assert reader.selected == 0
 
@@ -47,7 +53,7 @@ def test_models_give_their_figures_and_a_node_selects_its_walks(visit, planted):
     reader.type("Tab", "Enter")
     assert shows(reader, meeting(planted, nodes[1]["conditions"]))
     assert reader.text(".headline").endswith("on Attribute 3 varies with an image’s starting score for Attribute 4.")
-    assert reader.text(".because").startswith(f"It is {reader.texts('.node b')[0]} on average.")
+    assert reader.text(".because").startswith(f"It is {reader.texts('.node b')[0]} s.d. per σ on average.")
     reader.press("Attribute 0")
     assert reader.text(".headline").endswith("on Attribute 0 was not found to depend on how an image starts.")
     assert reader.page.locator(".judged, .node, .bars, .curves").count() == 0 and shows(reader, np.ones(150, bool))
@@ -134,7 +140,7 @@ def test_curves_are_drawn_and_flagged_in_the_attribute_view(visit, planted):
     assert np.corrcoef(heights, curve["smooth"])[0, 1] > 0.9999
     reader.follow('[data-shape="turns"]')
     assert reader.text(".headline") == "Along Direction 2, the score for Attribute 5 turns round."
-    assert reader.text(".evidence h3") == "Attribute 5 along Direction 2"
+    assert reader.text(".evidence h3") == "The evidence: Attribute 5 along Direction 2"
     reader.press("Open in the four views")
     assert reader.texts(".row .bent") == reader.texts('.row[aria-pressed="true"] .bent') == ["· turns"]
 
@@ -159,7 +165,9 @@ def test_a_verdict_and_its_evidence_stay_together_across_pages(visit, planted):
     reader.follow(".rule")
     reader.press("Curves")
     assert reader.text(".headline") == "Along Direction 0, the score for Attribute 3 has no sure bend."
-    assert reader.text(".evidence h3") == "Attribute 3 along Direction 0" and "Only the" in reader.text(".narrowed")
+    assert reader.text(".evidence h3") == "The evidence: Attribute 3 along Direction 0" and "Only the" in reader.text(
+        ".narrowed"
+    )
     reader.press("Show all walks")
     assert shows(reader, np.ones(150, bool)) and "when" not in reader.state
     reader.press("Explain")

@@ -3,13 +3,14 @@
 import type { Condition } from "../data/bundle";
 import { changes } from "../memo";
 import type { Context } from "../state/context";
-import { type State, toDirection, UNSELECTED } from "../state/state";
+import { type State, toDirection, toEvidence } from "../state/state";
 import type { Store } from "../state/store";
 import { setPressed } from "../ui/controls";
 import type { Cells } from "./records";
 
 const CHOSEN = ["direction", "held", "when", "class"] as const;
 type Choice = Partial<Pick<State, (typeof CHOSEN)[number]>>;
+export type Order = Parameters<typeof toEvidence>[1];
 
 const holds = (state: State, part: Choice) =>
   Object.entries(part).every(
@@ -22,24 +23,28 @@ export function go(store: Store, wanted: Partial<State>): void {
   store.set({ ...(direction !== store.state.direction && toDirection(direction)), named: true, ...wanted });
 }
 
-/** The attributes of such a button. `also` is set with `part`, but need not hold. */
-export const choice = (store: Store, part: Choice, also: Partial<State> = {}) => ({
+/** The attributes of a button that looks pressed while a part of the state holds. */
+export const pressedWhile = (store: Store, part: Choice) => ({
   type: "button",
   "data-choice": JSON.stringify(part),
   "aria-pressed": String(holds(store.state, part)),
-  click: () => go(store, { ...also, ...part }),
 });
-
-/** Lets go of whatever was selected or chosen for another claim. */
-export const AFRESH: Partial<State> = { ...UNSELECTED, class: null, walk: null };
 
 /** Those of one that stands for what a direction does to an attribute, over all walks. */
 export const claiming = (store: Store, direction: number, held: number) =>
-  choice(store, { direction, held }, AFRESH);
+  selecting(store, { direction, held });
 
-/** Those of one that selects the walks which meet some conditions, in place of any other selection. */
-export const selecting = (store: Store, when: Condition[], part: Choice = {}) =>
-  choice(store, { ...part, when }, AFRESH);
+/** The change that selects a group of walks as evidence for the attribute that is held, or that it names. */
+export const toGroup = (store: Store, group: Choice, order?: Order): Partial<State> => ({
+  ...toEvidence(store.state.held, order),
+  ...group,
+});
+
+/** Those of a button that does so. */
+export const selecting = (store: Store, group: Choice, order?: Order) => ({
+  ...pressedWhile(store, group),
+  click: () => go(store, toGroup(store, group, order)),
+});
 
 export function markChoices(host: HTMLElement, { store, signal }: Context): void {
   const stale = changes();
@@ -62,12 +67,9 @@ export function inThird(thirds: Cells, attribute: number, level: number): Condit
   return between(attribute, cuts[level], cuts[level + 1]);
 }
 
-/** What opens the four views on a direction, with an attribute held and its largest effects first. */
-export const toViews = (direction: number, held: number | null, effect: number): Partial<State> => ({
-  ...AFRESH,
+/** What opens the four views on the evidence for what a direction does to an attribute. */
+export const toViews = (direction: number, held: number | null): Partial<State> => ({
+  ...toEvidence(held),
   page: null,
   direction,
-  held,
-  hovered: null,
-  order: effect < 0 ? "lowest" : "highest",
 });

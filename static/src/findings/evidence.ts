@@ -51,7 +51,7 @@ export const strips = (title: (scene: Scene) => string, options: GalleryOptions)
 export const evidence = ({ study }: Context, length: number) =>
   strips(
     ({ state: { direction, held }, walks }) =>
-      `${held === null || isNamedFor(study, direction, held) ? "Walks" : attributeName(study, held)} along ${walks.direction.name}`,
+      `The evidence: ${held === null || isNamedFor(study, direction, held) ? "walks" : attributeName(study, held)} along ${walks.direction.name}`,
     { strip: length, open: { page: null } },
   );
 

@@ -29,15 +29,25 @@ export class Lens extends Store {
  */
 export function openingOn(context: Context, findings: Finding[]): Context {
   const { study, store } = context;
-  const firstFor = (direction: number) => findings.find((each) => each.direction === direction);
-  const heldFor = (direction: number) =>
-    firstFor(direction)?.attribute ?? study.directions[direction].subject ?? 0;
+  /** A direction's first finding, or else its subject. */
+  function claim(direction: number) {
+    const found = findings.find((each) => each.direction === direction);
+    return {
+      held: found?.attribute ?? study.directions[direction].subject ?? 0,
+      when: found?.conditions ?? INITIAL.when,
+      order: found?.order ?? "most",
+    };
+  }
 
   function opening(state: State): Partial<State> {
     if (state.held !== null) return {};
-    const [first] = findings;
-    if (!first || !isBlank(state)) return { held: heldFor(state.direction), only: false };
-    return { direction: first.direction, held: first.attribute, when: first.conditions ?? INITIAL.when };
+    if (findings.length && isBlank(state))
+      return { direction: findings[0].direction, ...claim(findings[0].direction) };
+    return {
+      held: claim(state.direction).held,
+      only: false,
+      order: state.order === INITIAL.order ? "most" : state.order,
+    };
   }
 
   store.imply(opening, context.signal);
@@ -45,10 +55,7 @@ export function openingOn(context: Context, findings: Finding[]): Context {
     context,
     (state) => ({ ...state, ...opening(state) }),
     (changes) => {
-      const turned = changes.direction !== undefined && {
-        held: heldFor(changes.direction),
-        when: firstFor(changes.direction)?.conditions ?? INITIAL.when,
-      };
+      const turned = changes.direction !== undefined && claim(changes.direction);
       store.set({ ...opening(store.state), named: true, ...turned, ...changes });
     },
   );

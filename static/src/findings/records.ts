@@ -172,6 +172,8 @@ export interface Finding {
   direction: number;
   attribute: number;
   conditions?: Condition[];
+  /** Which walks are its evidence: by default, those that move the attribute most. */
+  order?: "most" | "least";
 }
 
 /** The models that were fitted for an attribute. */

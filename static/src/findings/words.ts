@@ -1,8 +1,9 @@
 import type { Direction } from "../data/bundle";
 import type { Study } from "../data/study";
 import { type Child, el } from "../ui/dom";
+import { term } from "../ui/explain";
 import { firstFew } from "../ui/text";
-import { attributeName, interval, signed, trend } from "../ui/words";
+import { attributeName, effectUnit, interval, signed, trend } from "../ui/words";
 
 /** How many names a sentence gives before it counts the rest. */
 const NAMED = 6;
@@ -20,8 +21,9 @@ export const directionMention = (study: Study, direction: number) =>
 export const isNamedFor = (study: Study, direction: number, attribute: number) =>
   directionName(study, direction).toLowerCase() === attributeName(study, attribute).toLowerCase();
 
+/** A name with a comma in it is quoted, or it would read as two. */
 const boldList = (names: string[], most: number) =>
-  firstFew(names, most, (name) => el("b", {}, name), String);
+  firstFew(names, most, (name) => el("b", {}, name.includes(",") ? `“${name}”` : name), String);
 
 export const directionList = (study: Study, directions: number[], most = NAMED): Child[] =>
   boldList(
@@ -50,6 +52,9 @@ export const effectMeaning = ({ unit }: Direction) =>
   `An effect is the change in an attribute’s score, in standard deviations (s.d.), for a step of ${
     unit === "sigma" ? "σ, the usual spread of codes along the direction" : "one code unit"
   }.`;
+
+/** The unit of an effect, which opens its meaning. */
+export const unitTerm = (direction: Direction) => term(effectUnit(direction), effectMeaning(direction));
 
 /** Where a direction stands against chance. A random one that passes has only been lucky. */
 export function standing({ chance, method }: Direction) {

@@ -1,11 +1,12 @@
 import { loadDetail } from "../../data/study";
 import { bySize } from "../../numbers";
 import type { Context } from "../../state/context";
+import { toEvidence } from "../../state/state";
 import type { Child } from "../../ui/dom";
 import { attributeName, effectUnit, signed, whole } from "../../ui/words";
 import { barChart } from "../charts/bars";
 import { heatmap } from "../charts/matrix";
-import { AFRESH, claiming } from "../choices";
+import { claiming } from "../choices";
 import { FEW } from "../groups";
 import { caution, prose } from "../layout";
 import { loadCells, loadFindings } from "../records";
@@ -62,7 +63,6 @@ export async function addedChart({ study, store }: Context, d: number): Promise<
 export async function correlationChart({ study, store }: Context, d: number): Promise<Child[]> {
   const { moved, columns } = await loadFindings(study, d);
   const r = await loadCells(study, columns.correlations);
-  const { effect } = (await loadDetail(study, study.directions[d])).attributes;
   const names = moved.map((k) => attributeName(study, k));
   return [
     prose(
@@ -82,8 +82,7 @@ export async function correlationChart({ study, store }: Context, d: number): Pr
       cell: (a, b) => ({
         value: r(a, b),
         text: `${names[a]} and ${names[b]}: ${signed(r(a, b))}`,
-        choose: () =>
-          store.set({ ...AFRESH, held: moved[a], order: effect[moved[a]] < 0 ? "lowest" : "highest" }),
+        choose: () => store.set(toEvidence(moved[a])),
       }),
     }),
   ];

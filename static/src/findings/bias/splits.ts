@@ -12,7 +12,7 @@ import { type Child, el } from "../../ui/dom";
 import { section } from "../../ui/text";
 import { attributeName, effectUnit, signed, spaced, whole } from "../../ui/words";
 import { type Bar, barChart, domainOf } from "../charts/bars";
-import { AFRESH, choice, inThird, selecting } from "../choices";
+import { inThird, selecting } from "../choices";
 import { FEW, loadMeeting } from "../groups";
 import { caution, live, prose } from "../layout";
 import { shortened } from "../lists";
@@ -133,7 +133,7 @@ export function splitSection(context: Context): HTMLElement {
     const charts = (chosen === null ? splits.widest.slice(0, SHOWN) : [chosen]).map(
       (k): [string, (Group & Bar)[]] => [
         `starting ${attributeName(study, k)}`,
-        splits.thirdsOf(k).map((group) => ({ ...group, handle: selecting(store, group.when) })),
+        splits.thirdsOf(k).map((group) => ({ ...group, handle: selecting(store, { when: group.when }) })),
       ],
     );
     if (splits.classes.length)
@@ -141,7 +141,7 @@ export function splitSection(context: Context): HTMLElement {
         "class",
         splits.classes.map((group) => ({
           ...group,
-          handle: choice(store, { class: group.position }, AFRESH),
+          handle: selecting(store, { class: group.position }),
         })),
       ]);
     if (!charts.length) return [prose("The walks do not start differently enough to be split into thirds.")];
@@ -169,7 +169,7 @@ export function splitSection(context: Context): HTMLElement {
           caution(`Groups of under ${FEW} walks are too small to compare.`),
       ),
       el(
-        "div.multiples.splits",
+        "div.multiples.roomy",
         {},
         ...charts.map(([title, bars]) =>
           el(

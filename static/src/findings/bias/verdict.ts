@@ -4,10 +4,10 @@ import type { Effects } from "../../data/bundle";
 import { loadDetail, type Study } from "../../data/study";
 import type { State } from "../../state/state";
 import type { Child } from "../../ui/dom";
-import { attributeName, counted, effectUnit, signed } from "../../ui/words";
+import { attributeName, counted, signed } from "../../ui/words";
 import type { Verdict } from "../layout";
 import type { Overview } from "../records";
-import { attributeList, directionMention, estimate, mention, raises } from "../words";
+import { attributeList, directionMention, estimate, mention, raises, unitTerm } from "../words";
 import { onWhom } from "./splits";
 
 /** What the interval of the added part allows us to say of the whole effect. */
@@ -87,7 +87,9 @@ export async function biasVerdict(
       Number.isNaN(added[k]) ? "Whether this is inherited cannot be told." : source(attributes, k),
     ],
     because: [
-      `The mean effect is ${signed(effect[k])} ${effectUnit(direction)}. `,
+      `The mean effect is ${signed(effect[k])} `,
+      unitTerm(direction),
+      ". ",
       inheritance(study, attributes, direction.subject, k),
       ...(await onWhom(study, d, k, effect[k])),
     ],

@@ -1,5 +1,6 @@
 import { scaleLinear } from "d3-scale";
-import { Plot } from "../../draw/plot";
+import { placeLabels } from "../../draw/labels";
+import { type Annotation, type Bounds, Plot } from "../../draw/plot";
 import { el } from "../../ui/dom";
 
 export interface Series {
@@ -11,8 +12,6 @@ export interface Series {
   label?: string;
 }
 
-/** The room that a short label takes, each way. */
-const LABEL = 12;
 const SIZE = { width: 300, height: 220 };
 const BOUNDS = { left: 52, top: 12, right: 282, bottom: 182 };
 
@@ -21,6 +20,16 @@ function scaleFor(values: number[], range: number[]) {
   const [low, high] = finite.length ? [Math.min(...finite), Math.max(...finite)] : [0, 0];
   return scaleLinear(low === high ? [low - 1, high + 1] : [low, high], range);
 }
+
+/** Spots along a line, for names to keep off. */
+const trail = (points: number[][]): Bounds[] =>
+  points.slice(1).flatMap(([x1, y1], i) => {
+    const [x0, y0] = points[i];
+    return [0, 0.25, 0.5, 0.75].map((share) => {
+      const [x, y] = [x0 + share * (x1 - x0), y0 + share * (y1 - y0)];
+      return { left: x - 1, top: y - 1, right: x + 1, bottom: y + 1 };
+    });
+  });
 
 /** A small plot of a few lines. Its axes also take in the values in `reach`. */
 export function lineChart(
@@ -36,7 +45,8 @@ export function lineChart(
   plot.canvas.remove();
   plot.svg.attr("role", "img").attr("viewBox", `0 0 ${SIZE.width} ${SIZE.height}`);
   plot.drawAxes(BOUNDS, x, y, xLabel, yLabel);
-  const taken: number[][] = [];
+  const named: Annotation[] = [];
+  const drawn: Bounds[] = [];
   for (const each of series) {
     const points = each.x
       .map((value, i) => [x(value), y(each.y[i])])
@@ -44,17 +54,14 @@ export function lineChart(
     if (!points.length) continue;
     // A round cap on a line of no length is a dot.
     const path = each.kind.includes("dots") ? `M${points.join("h0M")}h0` : `M${points.join("L")}`;
-    const group = plot.svg.append("g").attr("class", `series ${each.kind}`);
-    group.append("path").attr("d", path);
-    if (!each.label) continue;
-    let [left, top] = points[points.length - 1];
-    while (taken.some(([a, b]) => Math.abs(a - left) < LABEL && Math.abs(b - top) < LABEL)) top += LABEL;
-    taken.push([left, top]);
-    group
-      .append("text")
-      .attr("x", left + 6)
-      .attr("y", top + 4)
-      .text(each.label);
+    plot.svg.insert("g", ".annotations").attr("class", `series ${each.kind}`).append("path").attr("d", path);
+    if (each.label) drawn.push(...trail(points));
+    const [left, top] = points[points.length - 1];
+    if (each.label) named.push({ x: left, y: top, text: each.label, kind: `named ${each.kind}` });
   }
+  // A name may stand in the margins, and crosses a line rather than be left out.
+  const room = { ...BOUNDS, top: 0, right: SIZE.width };
+  const clear = placeLabels(named, room, drawn);
+  plot.annotate(clear.every(({ offset }) => offset) ? clear : placeLabels(named, room));
   return plot.host;
 }

@@ -5,7 +5,7 @@ import { attributeHandle } from "../../ui/attribute";
 import { type Child, el } from "../../ui/dom";
 import { attributeName, effectUnit, matches, sameUnit, signed } from "../../ui/words";
 import { barChart } from "../charts/bars";
-import { choice } from "../choices";
+import { pressedWhile } from "../choices";
 import { loadAcross, loadCells, loadOverview } from "../records";
 import { LETTERS } from "./pair";
 
@@ -59,7 +59,7 @@ export async function differenceChart(
     label: attributeName(study, attribute),
     figures: effects.map((effect) => signed(effect)),
     handle: {
-      ...choice(store, { held: attribute }),
+      ...pressedWhile(store, { held: attribute }),
       ...attributeHandle(store, attribute),
       "data-attribute": study.names[attribute],
     },

@@ -16,6 +16,8 @@ import { sideText, uncounted } from "./verdict";
 const TITLE = "At the same change of the target";
 const SIDE = "side effects (s.d.)";
 const NAMED = 3;
+/** More directions than this go by their numbers in the table. */
+const MOST_NAMES = 4;
 
 function charts(study: Study, matched: Matched, shown: number[]): HTMLElement[] {
   const change = `change of ${attributeName(study, matched.attribute)} (s.d.)`;
@@ -24,7 +26,11 @@ function charts(study: Study, matched: Matched, shown: number[]): HTMLElement[] 
       make(row).map((series, j) => ({
         ...series,
         kind: `${series.kind} ${shown.includes(row.direction) ? "shown" : "other"}`,
-        label: j ? undefined : String(i + 1),
+        label: j
+          ? undefined
+          : matched.directions.length > MOST_NAMES
+            ? String(i + 1)
+            : directionName(study, row.direction),
       })),
     );
   const growth = (label: string, curve: (row: Reached) => number[], at: (row: Reached) => number) =>
@@ -149,7 +155,7 @@ export function matchedSection(context: Context, sides: Sides, subjects: Matched
         `Every direction for ${name} is followed until it has raised ${amount}, marked by a dot, since some take longer strides than others. Lower is better on every plot. `,
         weak.length > 0 && `Too weak to get that far: ${inWords(weak)}.`,
       ),
-      el("div.multiples", {}, ...charts(study, matched, sides.directions())),
+      el("div.multiples.roomy", {}, ...charts(study, matched, sides.directions())),
       el(
         "div.wide.listing",
         { tabindex: 0, role: "group", "aria-label": TITLE },

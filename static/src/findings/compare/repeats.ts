@@ -22,7 +22,7 @@ export function repeatsSection({ study, store }: Context, groups: Overview["grou
       value: effect[k],
       figures: [fixed(sd[k])],
       ticks: directions.map((d) => effects(d, k)),
-      handle: { type: "button", click: () => go(store, toViews(directions[0], k, effect[k])) },
+      handle: { type: "button", click: () => go(store, toViews(directions[0], k)) },
     });
     const draw = (some: number[]) =>
       barChart(some.map(bar), `mean effect (${effectUnit(study.directions[directions[0]])})`, {

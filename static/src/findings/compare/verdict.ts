@@ -2,11 +2,15 @@
 
 import type { Study } from "../../data/study";
 import type { Child } from "../../ui/dom";
+import { term } from "../../ui/explain";
 import { attributeName, fixed, interval, inWords } from "../../ui/words";
 import type { Verdict } from "../layout";
 import type { Matched, Reached } from "../records";
 import { directionMention, directionName, STANDINGS, standing } from "../words";
 import { largestDifference } from "./differences";
+
+const SIDE_EFFECTS =
+  "Each direction is followed until its own attribute has changed by the same amount. The mean changes of all the others are then combined, as the root of the sum of their squares. An s.d. is the usual spread of a score among the generator’s images.";
 
 /** Says which attributes are left out of these directions' side effects, if any are. */
 export function uncounted(study: Study, rows: Reached[]): string {
@@ -79,7 +83,9 @@ export async function compareVerdict(study: Study, all: Matched[], directions: n
   return {
     says: cleaner(study, rows),
     because: [
-      `${aim} ${amount}, ${a} changes the other attributes by ${fixed(rows[0].side)} s.d. in all, and ${b} by ${fixed(rows[1].side)}. `,
+      `${aim} ${amount}, ${a} `,
+      term("changes the other attributes", SIDE_EFFECTS),
+      ` by ${fixed(rows[0].side)} s.d. in all, and ${b} by ${fixed(rows[1].side)}. `,
       uncounted(study, rows),
       ...rest,
     ],

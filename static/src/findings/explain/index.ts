@@ -12,7 +12,7 @@ import { openingOn } from "../lens";
 import { shortened } from "../lists";
 import { type Explanation, isExplained, loadAcross, loadFindings, loadOverview } from "../records";
 import { modelSections } from "./models";
-import { ruleList } from "./rules";
+import { orderFor, ruleList } from "./rules";
 import { explainVerdict } from "./verdict";
 
 const RULES = 4;
@@ -62,7 +62,10 @@ export async function mountExplain(host: HTMLElement, tools: HTMLElement, site: 
     loadMeeting(study),
   ]);
   const modelled = explanations.filter(isExplained).map(({ attribute }) => ({ direction, attribute }));
-  const context = openingOn(site, [...rules, ...modelled]);
+  const context = openingOn(site, [
+    ...rules.map((rule) => ({ ...rule, order: orderFor(rule) }) as const),
+    ...modelled,
+  ]);
   const children = [
     liveVerdict(
       context,

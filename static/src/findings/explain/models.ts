@@ -2,12 +2,13 @@ import { bySize } from "../../numbers";
 import type { Context } from "../../state/context";
 import { facts } from "../../ui/controls";
 import { type Child, el } from "../../ui/dom";
+import { hint } from "../../ui/explain";
 import { section } from "../../ui/text";
 import { attributeName, counted, digitsFor, fixed, signed } from "../../ui/words";
 import { barChart } from "../charts/bars";
 import { lineChart } from "../charts/lines";
 import { heatmap } from "../charts/matrix";
-import { AFRESH, between, inThird, selecting } from "../choices";
+import { between, inThird, selecting, toGroup } from "../choices";
 import type { Meeting } from "../groups";
 import { prose } from "../layout";
 import { shortened } from "../lists";
@@ -55,7 +56,7 @@ function interactionChart(
       cell: (row, i) => ({
         value: values[i][top - row],
         text: `${across} ${write(0, x[i])} and ${down} ${write(1, y[top - row])}: ${signed(values[i][top - row])}`,
-        choose: () => store.set({ ...AFRESH, when: [...near(0, x, i), ...near(1, y, top - row)] }),
+        choose: () => store.set(toGroup(store, { when: [...near(0, x, i), ...near(1, y, top - row)] })),
       }),
     }),
   ];
@@ -75,7 +76,7 @@ export function modelSections(
     const bar = ({ attribute, weight }: (typeof linear.terms)[number]) => ({
       label: attributeName(study, attribute),
       value: weight,
-      handle: selecting(store, inThird(thirds, attribute, 2)),
+      handle: selecting(store, { when: inThird(thirds, attribute, 2) }),
     });
     return [
       prose("What starting one s.d. higher in each adds to the effect. Choose one to see its highest third."),
@@ -94,7 +95,7 @@ export function modelSections(
       const zero = { kind: "straight", x: [x[0], x[x.length - 1]], y: [0, 0] };
       const across = `starting ${attributeName(study, attribute)} (raw score)`;
       const groups = ["low", "middle", "high"].map((name, level) =>
-        el("button", selecting(store, inThird(thirds, attribute, level)), name),
+        el("button", selecting(store, { when: inThird(thirds, attribute, level) }), name),
       );
       return el(
         "figure",
@@ -111,7 +112,16 @@ export function modelSections(
     ];
   }
 
-  const tests = (model: Model) => el("p.judged", {}, `In the test: ${judged(model)}`);
+  const tests = (model: Model) =>
+    el(
+      "p.judged",
+      {},
+      `In the test: ${judged(model)}`,
+      hint(
+        "a model’s test",
+        "R² is the share of the variance between walks that the model accounts for, on walks that it was not fitted on. RMSE and MAE are its root mean square and mean absolute errors there.",
+      ),
+    );
   const all: [string, Model, () => Child[]][] = [
     [
       "Tree",
@@ -147,10 +157,6 @@ export function modelSections(
           `${counted(failed.length, "model")} that explained nothing${isExplained(explanation) ? " more" : ""}`,
         ),
         facts(failed.map(([title, model]) => [title, judged(model)])),
-      ),
-    isExplained(explanation) &&
-      prose(
-        "R² is the share of the variance between walks that a model accounts for. RMSE and MAE are its root mean square and mean absolute errors.",
       ),
   ];
 }

@@ -2,6 +2,7 @@ import type { Condition } from "../../data/bundle";
 import type { Study } from "../../data/study";
 import type { Context } from "../../state/context";
 import { type Child, el } from "../../ui/dom";
+import { term } from "../../ui/explain";
 import { attributeName, conditionText, counted, percent, whole } from "../../ui/words";
 import { selecting } from "../choices";
 import type { Meeting } from "../groups";
@@ -9,6 +10,9 @@ import type { Rule } from "../records";
 import { directionName } from "../words";
 
 const COLOURS = { rises: "rising", falls: "falling", "does not rise": "", "does not fall": "" };
+
+/** The evidence that something does not happen is the walks in which it happens least. */
+export const orderFor = ({ outcome }: Rule) => (outcome.startsWith("does not") ? "least" : "most");
 
 /** A score that more walks than this pass is not "high", only "not low". */
 const MOST = 2 / 3;
@@ -32,16 +36,25 @@ export const ruleWords = (study: Study, meeting: Meeting, rule: Rule): Child[] =
 ];
 
 /** How many walks a rule selects, and how it did in its test. */
-export const ruleFigures = (study: Study, meeting: Meeting, rule: Rule) =>
-  `${whole(meeting(rule.conditions).length)} of the ${counted(study.walks.count, "walk")} start that way. ` +
-  `On walks kept back for a test, it held for ${percent(rule.confidence)} of those that do, against ${percent(rule.base)} of all.`;
+export const ruleFigures = (study: Study, meeting: Meeting, rule: Rule): Child[] => [
+  `${whole(meeting(rule.conditions).length)} of the ${counted(study.walks.count, "walk")} start that way. The rule was right for ${percent(rule.confidence)} of those in `,
+  term(
+    "its test",
+    `The rule was found on some of the walks, and tested on the others. Without its condition it would have been right for ${percent(rule.base)} of those.`,
+  ),
+  ".",
+];
 
 /** Rules as buttons, each of which selects its walks along its direction. */
 export function ruleList({ study, store }: Context, meeting: Meeting, rules: Rule[]): HTMLElement {
   const item = (rule: Rule) =>
     el(
       "button.rule",
-      selecting(store, rule.conditions, { direction: rule.direction, held: rule.attribute }),
+      selecting(
+        store,
+        { direction: rule.direction, held: rule.attribute, when: rule.conditions },
+        orderFor(rule),
+      ),
       el("span.along", {}, directionName(study, rule.direction)),
       el("span.words", {}, ...ruleWords(study, meeting, rule)),
       el(

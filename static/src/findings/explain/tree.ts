@@ -25,7 +25,7 @@ export function treeChart(
     const [last, mean, count] = [conditions.at(-1), means[place], groups[place].length];
     const node = el(
       `button.node.${trend(mean)}`,
-      selecting(store, conditions),
+      selecting(store, { when: conditions }),
       el(
         "span",
         {},

@@ -8,7 +8,7 @@ import { counted, percent, signed } from "../../ui/words";
 import type { Meeting } from "../groups";
 import type { Verdict } from "../layout";
 import { type Explanation, isExplained, loadFindings, modelsOf, type Rule } from "../records";
-import { directionMention, isNamedFor, mention } from "../words";
+import { directionMention, isNamedFor, mention, unitTerm } from "../words";
 import { ruleFigures, ruleWords } from "./rules";
 
 /** The starting attribute that the models which were found lean on most. */
@@ -52,7 +52,7 @@ export async function explainVerdict(
   if (rule)
     return {
       says: [...along, ...ruleWords(study, meeting, rule), "."],
-      because: [ruleFigures(study, meeting, rule)],
+      because: ruleFigures(study, meeting, rule),
     };
 
   const effect = attributes.effect[k];
@@ -61,27 +61,27 @@ export async function explainVerdict(
     directionMention(study, d),
     ...(isNamedFor(study, d, k) ? [] : [" on ", mention(study, k, effect)]),
   ];
-  const mean = `It is ${signed(effect)} on average. `;
+  const mean = [`It is ${signed(effect)} `, unitTerm(study.directions[d]), " on average. "];
   const explanation = explanations.find(({ attribute }) => attribute === k);
   if (!explanation) {
     const moved = attributes.side_effect[k] || attributes.salient[k] !== 0;
     const why = moved
       ? `This site has models only for the ${counted(explanations.length, "attribute")} listed below.`
       : `Models were fitted for the ${counted(explanations.length, "attribute")} listed below, which the direction moves more.`;
-    return { says: [...subject, " was not tested."], because: [mean, why] };
+    return { says: [...subject, " was not tested."], because: [...mean, why] };
   }
   const by = isExplained(explanation) ? cause(explanation) : own[0]?.conditions[0].attribute;
   const test = `On ${counted(held_out, "walk")} kept back for a test, `;
   if (by === undefined)
     return {
       says: [...subject, " was not found to depend on how an image starts."],
-      because: [mean, test, "no model did surely better than guessing that average."],
+      because: [...mean, test, "no model did surely better than guessing that average."],
     };
   const fits = modelsOf(explanation).flatMap((model) => (model.found ? model.r2 : []));
   return {
     says: [...subject, " varies with an image’s starting score for ", mention(study, by), "."],
     because: [
-      mean,
+      ...mean,
       fits.length
         ? `${test}the best model accounts for ${percent(Math.max(...fits))} of the variance between walks.`
         : `${test}a rule held, though no model of the effect’s size did.`,

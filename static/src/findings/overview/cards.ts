@@ -4,7 +4,7 @@ import type { Context } from "../../state/context";
 import { type Child, el } from "../../ui/dom";
 import { frames } from "../../ui/frames";
 import { percent, signed, stepName, walkName } from "../../ui/words";
-import { AFRESH, go } from "../choices";
+import { go, toViews } from "../choices";
 import { prose } from "../layout";
 import { shortened } from "../lists";
 import type { Overview } from "../records";
@@ -35,7 +35,7 @@ export function cards({ study, store }: Context, { samples }: Overview): Child[]
       "button.sample",
       {
         type: "button",
-        click: () => go(store, { ...AFRESH, page: null, direction: d, walk }),
+        click: () => go(store, { ...toViews(d, null), order: "code", walk }),
         "data-sample": name,
       },
       el("span.strip", {}, ...frames(study, { direction, pictures: samples[d] }, walk, 3, "lazy")),

@@ -5,7 +5,7 @@ import { clamp } from "../../numbers";
 import type { Context } from "../../state/context";
 import { named, oneOf, text } from "../../state/fragment";
 import { ownState } from "../../state/own";
-import { button, SEARCH_FROM, search } from "../../ui/controls";
+import { button, SEARCH_FROM, search, setEnabled } from "../../ui/controls";
 import { el, fill, setText } from "../../ui/dom";
 import { FIGURES } from "../../ui/figures";
 import { counted, matches, whole } from "../../ui/words";
@@ -71,8 +71,8 @@ export function browsedEffects(
     const range =
       all.length > COLUMNS ? `${whole(set * COLUMNS + 1)}–${whole(set * COLUMNS + shown.length)} of ` : "";
     setText(status, `${range}${counted(all.length, "attribute")}${range && ", most moved first"}`);
-    back.disabled = set === 0;
-    forward.disabled = (set + 1) * COLUMNS >= all.length;
+    setEnabled(back, set > 0);
+    setEnabled(forward, (set + 1) * COLUMNS < all.length);
     const table = effectsTable(context, {
       ...contents,
       columns: shown.sort((a, b) => a.place - b.place).map(({ attribute }) => attribute),

@@ -57,7 +57,7 @@ function directionRows({ study, store }: Context, matrix: Matrix, contents: Cont
         value: effect(d, k) / scale.limit,
         area: 0.1 + 0.9 * r2(d, k),
         text: `${name} → ${attributeName(study, k)}: ${signed(effect(d, k))}${unit} (${interval(low(d, k), high(d, k))}), mean R² ${fixed(r2(d, k))}`,
-        choose: () => go(store, toViews(d, k, effect(d, k))),
+        choose: () => go(store, toViews(d, k)),
       });
     const gloss = [methodName(method), subject !== null && attributeName(study, subject)]
       .filter(Boolean)

@@ -17,6 +17,7 @@ import {
 } from "../words";
 import type { Scale } from "./scales";
 
+const HEADLINED = 5;
 const NAMED = 12;
 
 function strongest(study: Study, { directions }: Scale): Child[] {
@@ -57,14 +58,16 @@ export function overviewVerdict(study: Study, scale: Scale, unchanged: number[])
     };
   const clause = (some: number[], one: string, several: string): Child[] =>
     some.length ? [...directionList(study, some, NAMED), agreeing(some, one, several)] : [];
+  // A headline counts what it has no room to name.
+  const [many, most] = [beats.length > HEADLINED, within.length > HEADLINED];
+  const winners = many
+    ? [`${whole(beats.length)} of the ${whole(study.directions.length)} directions beat chance. `]
+    : clause(beats, " beats chance. ", " beat chance. ");
+  const losers = most ? [`${whole(within.length)} others do not.`] : clause(within, " does not.", " do not.");
   return {
-    says: [
-      ...(beats.length
-        ? clause(beats, " beats chance. ", " beat chance. ")
-        : ["No direction does more than a random one might. "]),
-      ...(beats.length ? clause(within, " does not.", " do not.") : []),
-    ],
+    says: beats.length ? [...winners, ...losers] : ["No direction does more than a random one might."],
     because: [
+      ...(many ? clause(beats, "", " do more than a random direction might. ") : []),
       ...strongest(study, scale),
       ...clause(
         lucky,
