@@ -1,6 +1,7 @@
 """The Compass on the example's generator: from sorting pictures to an analysed direction."""
 
 import json
+from urllib.parse import urlencode
 
 import numpy as np
 import pytest
@@ -182,7 +183,7 @@ def test_saved_directions_last_travel_as_files_and_become_sliders(calibrated, co
     calibrated.press(f"Delete {name} 2")
     assert calibrated.page.locator(".saved b").all_inner_texts() == [name]
 
-    other = compass(calibrated.page.evaluate("location.hash"))
+    other = compass(f"#page=compass&{urlencode({'compass.saved': name})}")
     expect(other.page.locator(".message")).to_contain_text("no saved direction")
     choose_file(other, file)
     expect(other.page.locator(".correlations")).to_be_visible()
@@ -193,6 +194,61 @@ def test_saved_directions_last_travel_as_files_and_become_sliders(calibrated, co
     other.settle()
     original, result = canvases(other, ".mixer")
     assert np.abs(result - original).mean() > 1
+
+
+def test_calibrating_shows_the_verdict_the_ranking_and_save_on_a_small_screen(visit, scenes):
+    reader = visit(scenes, sorting(*extremes(scenes, "snow")), viewport={"width": 1280, "height": 680})
+    reader.press("Calibrate")
+    assert reader.text(".opening h2").startswith("Your direction goes with more snow")
+    assert reader.in_window(".ranking .strip") and reader.in_window(".naming")
+    ranked, ends = ids_in(reader, ".pool"), reader.page.locator(".ranking img")
+    for end, id in [(ends.first, ranked[0]), (ends.last, ranked[-1])]:
+        assert end.get_attribute("alt") == tile(reader, id).locator("img").get_attribute("alt")
+    reader.go(sorting(ranked[:1], ranked[-1:]))
+    reader.press("Calibrate")
+    assert "too few to trust" in reader.text(".lede")
+
+
+def test_starting_again_and_deleting_are_undone_and_opening_brings_the_sorting_back(calibrated, scenes):
+    sides, name = list(extremes(scenes, "snow")), calibrated.page.get_by_role("textbox", name="Name")
+    name.fill("Winter")
+    calibrated.press("Save")
+    calibrated.press("Detail level")
+    name.fill("Winter")
+    calibrated.press("Save")
+    with calibrated.page.expect_download() as download:
+        calibrated.press("Export")
+    assert download.value.suggested_filename == "winter-2.json"
+    for restore in (lambda: calibrated.press("Undo"), calibrated.back, lambda: calibrated.press("Open Winter")):
+        calibrated.press("Start again")
+        assert ids_in(calibrated, ".left") == []
+        restore()
+        assert [ids_in(calibrated, side) for side in (".left", ".right")] == sides
+    calibrated.press("Delete Winter")
+    assert calibrated.texts(".saved b") == ["Winter 2"]
+    calibrated.type("Enter")
+    assert calibrated.texts(".saved b") == ["Winter", "Winter 2"]
+
+
+@pytest.mark.parametrize("sorted_", [True, False], ids=["sorting", "bare vector"])
+def test_a_link_carries_a_readers_direction_to_another_browser(calibrated, compass, network, tmp_path, sorted_):
+    saved = json.loads((file := export(calibrated, "Winter", tmp_path)).read_text())
+    file.write_text(json.dumps(saved if sorted_ else saved | {"sorted": None}))
+    sender = compass()
+    choose_file(sender, file)
+    expect(sender.page.locator(".correlations")).to_be_visible()
+    sender.press("Pick one for me")
+    recipient = compass(sender.page.evaluate("location.hash"))
+    assert ("compass.vector" in recipient.state) != sorted_ and recipient.text(".opening h2").startswith("Winter goes")
+    assert ids_in(recipient, ".pool") == ids_in(sender, ".pool") and recipient.texts(".saved b") == []
+    np.testing.assert_array_equal(canvases(recipient, ".trajectory"), canvases(sender, ".trajectory"))
+
+    sender.press("Sliders")
+    sender.choose("Add a direction", "Winter (yours)")
+    slider(sender, "Winter (yours)").press("End")
+    recipient.go(sender.page.evaluate("location.hash"))
+    assert recipient.text(".create h2") == "Seed 0, moved along Winter (yours)." and recipient.ignored() == []
+    assert np.abs(canvases(recipient, ".result") - walked(network, 0, saved, STEPS[-1:])).max() <= 2
 
 
 def test_a_damaged_or_foreign_file_gives_a_message(calibrated, tmp_path):
@@ -232,7 +288,9 @@ def test_nonsense_in_a_link_is_ignored(compass):
 
 @pytest.mark.parametrize("rounds", [2, pytest.param(25, marks=pytest.mark.slow)])
 def test_junk_in_a_link_leaves_a_sound_page(compass, rounds):
-    fuzz_links(compass(), "compass", ["sorted", "calibrated", "level", "class", "map", "stride"], rounds)
+    fuzz_links(
+        compass(), "compass", ["sorted", "calibrated", "level", "class", "map", "stride", "vector", "name"], rounds
+    )
 
 
 @pytest.mark.slow

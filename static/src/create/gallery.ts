@@ -3,8 +3,9 @@ import { picture } from "../ui/frames";
 import { codeName, spaced } from "../ui/words";
 import type { Gallery } from "./records";
 
-export const imageName = (study: Study, { ids, walked }: Gallery, image: number) =>
-  image < walked ? codeName(study, image) : `Seed ${ids[image]}`;
+/** The population's seeds have ten digits, so its images are counted instead. */
+export const imageName = (study: Study, { walked }: Gallery, image: number) =>
+  image < walked ? codeName(study, image) : `Sample ${image - walked + 1}`;
 
 export function thumbnail(study: Study, gallery: Gallery, image: number): HTMLElement {
   const label = gallery.labels && spaced(gallery.classes[gallery.labels[image]]);

@@ -1,8 +1,8 @@
-// The pool's points at one level, and the vector that a saved direction has among them.
+// The pool's points at one level, and directions among them.
 
 import type { Study } from "../data/study";
-import type { Level, Pool } from "./records";
-import { imagesOf, type Stored, type Vector } from "./saved";
+import type { Level } from "./records";
+import type { Vector } from "./saved";
 
 /** Entry d of image n is counts[n, d] × steps[d], from some origin. */
 export interface Points {
@@ -64,11 +64,4 @@ export function weightedSum(
   const along = project(points, vector);
   const sigma = centred([...along]).length / Math.sqrt(along.length);
   return { space: points.space, vector, sigma, length };
-}
-
-/** In the axes of `points`, for a direction with no `obstacle`. */
-export function vectorOf(pool: Pool, points: Points, stored: Stored): Vector | null {
-  if ("vector" in stored) return stored;
-  const weights = stored.images.map(({ weight }) => weight);
-  return weightedSum(points, imagesOf(pool, stored), weights);
 }

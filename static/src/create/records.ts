@@ -91,3 +91,6 @@ export const loadLive = (study: Study) => study.record(study.live ?? "", LIVE);
 /** The level whose directions lie in `space`. */
 export const levelIn = ({ levels }: Pool, space: unknown) =>
   [levels.scene, levels.detail].find((level) => level && level.space === space);
+
+export const levelNameOf = ({ levels }: Pool, space: string): LevelName =>
+  space === levels.scene.space ? "scene" : "detail";

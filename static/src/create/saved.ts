@@ -33,7 +33,14 @@ export interface Weights {
   images: (Source & { weight: number })[];
 }
 
-export type Stored = Vector | Weights;
+/** The images that a direction was calibrated from. */
+interface Sorted {
+  truncation: number | null;
+  left: Source[];
+  right: Source[];
+}
+
+export type Stored = (Vector | Weights) & { sorted?: Sorted };
 export type Saved = Stored & { name: string };
 
 export const sourceOf = (pool: Pool, image: number): Source => ({
@@ -41,20 +48,23 @@ export const sourceOf = (pool: Pool, image: number): Source => ({
   class: pool.labels?.[image],
 });
 
-/** Where each of the direction's images is in the pool, or −1. */
-export function imagesOf(pool: Pool, { images }: Weights): number[] {
+/** Where each image is in the pool, or −1. */
+export function imagesOf(pool: Pool, images: Source[]): number[] {
   const key = (source: Source) => [source.seed, source.code, source.class].join();
   const places = new Map(pool.ids.map((_, image) => [key(sourceOf(pool, image)), image]));
   return images.map((source) => places.get(key(source)) ?? -1);
 }
 
 /** Why this site cannot set the direction against its pool, as the end of a sentence; null if it can. */
-export function obstacle(pool: Pool, stored: Stored): string | null {
+export function obstacle(
+  pool: Pool,
+  stored: Vector | (Omit<Weights, "images"> & { images: Source[] }),
+): string | null {
   if ("vector" in stored) {
     const concealed = "coordinates" in (levelIn(pool, stored.space) ?? {});
     return concealed ? "it is a vector in a part of the generator that this site keeps private" : null;
   }
-  const missing = imagesOf(pool, stored).filter((image) => image < 0).length;
+  const missing = imagesOf(pool, stored.images).filter((image) => image < 0).length;
   if (missing) return `the pool lacks ${missing} of the ${stored.images.length} images that it was made from`;
   // Truncation draws all seeds' codes towards one point alike, which turns no direction between them.
   const unturned = stored.space === pool.levels.scene.space && stored.images.every(({ code }) => !code);
@@ -68,13 +78,13 @@ export function toText(pool: Pool, saved: Saved): string {
       ? [VECTOR_VERSION, { sigma: saved.sigma, vector: Array.from(saved.vector) }]
       : [WEIGHTS_VERSION, { truncation: saved.truncation, images: saved.images }];
   const about = { format: FORMAT, version, name: saved.name, generator: pool.generator, space: saved.space };
-  return `${JSON.stringify({ ...about, ...content })}\n`;
+  return `${JSON.stringify({ ...about, ...content, sorted: saved.sorted })}\n`;
 }
 
 const isPositive = (value: unknown): value is number =>
   typeof value === "number" && value > 0 && Number.isFinite(Math.fround(value));
 
-function readVector(level: Level, { sigma, vector }: Record<string, unknown>): Vector | null {
+export function readVector(level: Level, { sigma, vector }: Record<string, unknown>): Vector | null {
   const sound =
     isPositive(sigma) &&
     Array.isArray(vector) &&
@@ -84,10 +94,21 @@ function readVector(level: Level, { sigma, vector }: Record<string, unknown>): V
   return sound ? { space: level.space, sigma, vector } : null;
 }
 
-function isWeightedImage(image: Record<string, unknown> | null): boolean {
-  const { seed, code, class: label = 0, weight } = image ?? {};
+function isSource(image: Record<string, unknown> | null): boolean {
+  const { seed, code, class: label = 0 } = image ?? {};
   const named = code === undefined ? Number.isInteger(seed) : seed === undefined && typeof code === "string";
-  return named && Number.isInteger(label) && Number.isFinite(weight);
+  return named && Number.isInteger(label);
+}
+
+const isWeightedImage = (image: Record<string, unknown> | null) =>
+  isSource(image) && Number.isFinite(image?.weight);
+
+/** A direction is whole without its sorting, so one that cannot be read is left out. */
+function readSorted(sorted: unknown): Sorted | undefined {
+  const { truncation, left, right } = (sorted ?? {}) as Record<string, unknown>;
+  const isSide = (side: unknown): side is Source[] =>
+    Array.isArray(side) && side.length > 0 && side.length <= MOST_SORTED && side.every(isSource);
+  return isPositive(truncation) && isSide(left) && isSide(right) ? { truncation, left, right } : undefined;
 }
 
 function readWeights({ space }: Level, { truncation, images }: Record<string, unknown>): Weights | null {
@@ -118,7 +139,7 @@ export function fromText(pool: Pool, text: string): Saved {
   if (!level) throw new Error("is a direction in a layer that this site does not offer.");
   const stored = version === VECTOR_VERSION ? readVector(level, file) : readWeights(level, file);
   if (!stored || typeof name !== "string" || !name.trim()) throw new Error("is damaged. Export it again.");
-  return { ...stored, name: name.trim().slice(0, LONGEST_NAME).trim() };
+  return { ...stored, sorted: readSorted(file.sorted), name: name.trim().slice(0, LONGEST_NAME).trim() };
 }
 
 /** One entry for each direction, so that two tabs never overwrite each other's. */

@@ -5,7 +5,7 @@ import { el, fill, setText, setVariables } from "./dom";
 import { ARROWS } from "./keys";
 
 /** A frame inside one of these leaves a plain click to it. */
-const CONTROL = "button, a, [role=button]:not(.frame), [role=option]";
+const CONTROL = "button, a, [role=button]:not(.frame), [role=option], .tile";
 /** Frames that are already large, or that pass with the pointer. */
 const EXEMPT = "dialog, [popover], .playback, .difference";
 /** What holds the frames that belong together. */

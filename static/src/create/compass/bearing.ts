@@ -1,16 +1,16 @@
 // A direction as the Compass holds it: calibrated from a sorting or opened from a saved one, and set against the pool.
 
-import { centred, type Points, point, project, vectorOf, weightedSum } from "../points";
+import { centred, type Points, point, project, weightedSum } from "../points";
+import type { Sorting } from "../recipe";
 import type { Pool } from "../records";
 import { type Stored, sourceOf, type Vector } from "../saved";
-import type { Sorting } from "./state";
 import { separate } from "./svm";
 
 /** Its vector is in the axes of the level's points, which on a live site are the space's own. */
 export interface Bearing extends Vector {
   /** [N] Each image's place along the direction. */
   along: Float64Array;
-  /** Where the left side meets the right; unknown for a saved direction. */
+  /** Where the left side meets the right; unknown for a bare vector. */
   boundary: number | null;
   /** What is saved of it. */
   stored: Stored;
@@ -27,13 +27,18 @@ export function calibrate(pool: Pool, points: Points, { left, right }: Sorting):
   const images = sorted
     .map((image, i) => ({ ...sourceOf(pool, image), weight: weights[i] }))
     .filter(({ weight }) => weight !== 0);
-  const stored = points.concealed ? { space: points.space, truncation: pool.truncation, images } : found;
+  const { truncation } = pool;
+  const sources = (side: number[]) => side.map((image) => sourceOf(pool, image));
+  const stored = {
+    ...(points.concealed ? { space: points.space, truncation, images } : found),
+    sorted: { truncation, left: sources(left), right: sources(right) },
+  };
   return { ...found, along: project(points, found.vector), boundary: -intercept / length, stored };
 }
 
-export function reopen(pool: Pool, points: Points, stored: Stored): Bearing | null {
-  const found = vectorOf(pool, points, stored);
-  return found && { ...found, along: project(points, found.vector), boundary: null, stored };
+export function reopen(points: Points, { space, sigma, vector }: Vector): Bearing {
+  const stored = { space, sigma, vector };
+  return { ...stored, along: project(points, vector), boundary: null, stored };
 }
 
 /** The images that the plane is least sure of, and so that would teach it most. */

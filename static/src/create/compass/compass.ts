@@ -1,8 +1,9 @@
 import type { Study } from "../../data/study";
 import type { Own } from "../../state/own";
+import type { Side } from "../recipe";
 import type { Pool } from "../records";
 import type { Bearing } from "./bearing";
-import type { CompassState, Side } from "./state";
+import type { CompassState } from "./state";
 
 /** Where an image can be put: on a side, back in the pool, or at the centre of a trajectory. */
 export type Place = Side | "pool" | "map";

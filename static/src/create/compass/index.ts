@@ -4,27 +4,20 @@ import { changes } from "../../memo";
 import type { Context } from "../../state/context";
 import { el, fill, setText, whileLoading } from "../../ui/dom";
 import { loadPoints } from "../points";
-import { levelIn, loadLive, loadPool } from "../records";
+import { follow, hasBothSides, recipeOf } from "../recipe";
+import { loadLive, loadPool } from "../records";
 import { listSaved, obstacle } from "../saved";
-import { type Bearing, calibrate, correlations, reopen } from "./bearing";
+import { type Bearing, correlations } from "./bearing";
 import type { Compass, Place } from "./compass";
 import { enableDragging } from "./drag";
 import { library } from "./library";
 import { map } from "./map";
+import { opening } from "./opening";
+import { ranking } from "./ranking";
 import { reading } from "./reading";
 import { sorter } from "./sorter";
-import {
-  ALL_CLASSES,
-  type CompassState,
-  compassState,
-  hasBothSides,
-  MOST_TRAJECTORIES,
-  sortedTo,
-} from "./state";
+import { ALL_CLASSES, type CompassState, compassState, MOST_TRAJECTORIES, sortedTo } from "./state";
 
-const LEDE =
-  "Find a direction without naming it. Sort a few images to either side of any difference that you can see, " +
-  "and calibrate: the Compass learns what sets the two sides apart.";
 const ALIKE = "The two sides cannot be told apart at this level. Sort more images, or try the other level.";
 const STILL_SOUND = "You can still export it, and the site's author can have it analysed.";
 const NOT_LIVE =
@@ -50,15 +43,17 @@ export async function mountCompass(host: HTMLElement, _: HTMLElement, context: C
   }
 
   const compass: Compass = { study, pool, own, signal, put };
+  const saving = library(compass);
   const sections = [
+    opening(compass),
     sorter(compass),
-    reading(compass),
+    ranking(compass, saving.naming),
     ...(live ? [map(compass, live)] : []),
-    library(compass),
+    reading(compass),
+    saving,
   ];
-  const article = el("article.create", {}, el("h2", {}, "Latent Compass"), el("p.lede", {}, LEDE));
-  article.append(...sections.map(({ element }) => element));
-  sections[1].element.after(notice);
+  const article = el("article.create", {}, ...sections.map(({ element }) => element));
+  sections[2].element.after(notice);
   fill(host, article);
   enableDragging(host, compass);
 
@@ -79,15 +74,16 @@ export async function mountCompass(host: HTMLElement, _: HTMLElement, context: C
     for (const section of sections) section.show(scene);
   }
 
-  async function find({ calibrated, saved, level }: CompassState): Promise<[Bearing | null, string]> {
-    const opened = listSaved(pool).find(({ name }) => name === saved);
-    const wanted = levelIn(pool, opened?.space) ?? pool.levels[level];
+  async function find({ calibrated, vector, saved, level }: CompassState): Promise<[Bearing | null, string]> {
     // Loaded as soon as the level is chosen, so that calibrating does not wait for it.
-    const points = await loadPoints(study, wanted ?? pool.levels.scene);
-    if (!opened && (saved !== null || !calibrated || !hasBothSides(calibrated))) return [null, ""];
-    const reason = opened && obstacle(pool, opened);
+    await loadPoints(study, pool.levels[level] ?? pool.levels.scene);
+    const stored = listSaved(pool).find(({ name }) => name === saved);
+    const reason = stored && obstacle(pool, stored);
     if (reason) return [null, `“${saved}” cannot rank this pool: ${reason}. ${STILL_SOUND}`];
-    const found = opened ? reopen(pool, points, opened) : calibrated && calibrate(pool, points, calibrated);
+    const sorted = calibrated && hasBothSides(calibrated) && { level, sorting: calibrated };
+    const recipe = saved === null ? (vector ?? sorted) : stored && recipeOf(pool, stored);
+    if (!recipe) return [null, ""];
+    const found = await follow(study, pool, recipe);
     return [found, !found ? ALIKE : live ? "" : NOT_LIVE];
   }
 
@@ -95,7 +91,8 @@ export async function mountCompass(host: HTMLElement, _: HTMLElement, context: C
   let latest: unknown;
   store.watch(() => {
     const state = own.get();
-    if (!turned(state.calibrated, state.saved, state.level)) return latest === undefined && show();
+    if (!turned(state.calibrated, state.vector, state.saved, state.level))
+      return latest === undefined && show();
     const finding = find(state);
     latest = finding;
     const settle = async () => {
@@ -104,6 +101,9 @@ export async function mountCompass(host: HTMLElement, _: HTMLElement, context: C
       [bearing, latest] = [found, undefined];
       setText(notice, remark);
       show();
+      // After Calibrate or Open, but not when a link or an article's figure loads.
+      if (found && article.contains(document.activeElement))
+        sections[2].element.scrollIntoView({ block: "nearest" });
     };
     whileLoading(host, settle());
   }, signal);

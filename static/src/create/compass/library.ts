@@ -1,17 +1,20 @@
 // Naming and saving the direction, and the reader's saved directions, with their files.
 
-import { button } from "../../ui/controls";
-import { el, fill, setText } from "../../ui/dom";
+import { button, link } from "../../ui/controls";
+import { type Child, el, fill } from "../../ui/dom";
 import { fileName, download as saveFile } from "../../ui/download";
+import { recipeOf } from "../recipe";
+import { levelNameOf } from "../records";
 import { forget, fromText, LONGEST_NAME, listSaved, type Saved, save, toText } from "../saved";
 import type { Bearing } from "./bearing";
 import type { Compass, Section } from "./compass";
+import { UNOPENED } from "./state";
 
 /** Several times the largest direction, so that a film chosen by mistake is not read. */
 const MOST_BYTES = 4_000_000;
 const NO_STORAGE = "This browser's storage is full or switched off, so the direction was not kept.";
 
-export function library({ pool, own, signal }: Compass): Section {
+export function library({ pool, own, signal }: Compass): Section & { naming: HTMLElement } {
   let bearing: Bearing | null = null;
   let opened: string | null = null;
   const name = el("input", {
@@ -22,12 +25,13 @@ export function library({ pool, own, signal }: Compass): Section {
   });
   const message = el("p.message", { role: "status" });
   const list = el("ul.saved");
-  const levelOf = ({ space }: Saved) => (space === pool.levels.scene.space ? "scene" : "detail");
   const named = (): Saved | null =>
     bearing && { ...bearing.stored, name: name.value.trim() || "Unnamed direction" };
 
-  function say(text: string, problem = false, entry = "") {
-    fill(message, text, entry && el("code", {}, entry));
+  /** Beside the button that was pressed, which may be a screen away from the list. */
+  function say(text: string, problem = false, after: Child = null) {
+    (naming.contains(document.activeElement) ? naming.closest("header") : heading)?.after(message);
+    fill(message, text, after);
     message.classList.toggle("problem", problem);
   }
 
@@ -38,7 +42,7 @@ export function library({ pool, own, signal }: Compass): Section {
     const keys = { name: saved.name, method: "file", path };
     const lines = Object.entries(keys).map(([key, value]) => `${key} = ${JSON.stringify(value)}`);
     const advice = "To have it analysed, the site's author puts the file beside walkatlas.toml and adds:";
-    say(advice, false, ["[[directions]]", ...lines].join("\n"));
+    say(advice, false, el("code", {}, ["[[directions]]", ...lines].join("\n")));
   }
 
   function keep(saved: Saved | null): string | null {
@@ -54,10 +58,26 @@ export function library({ pool, own, signal }: Compass): Section {
     }
   }
 
+  /** It may be kept under a numbered name, which is then its name for a file too. */
+  function keepNamed() {
+    const kept = keep(named());
+    if (!kept) return;
+    name.value = kept;
+    own.set({ name: kept });
+  }
+
+  /** The link then holds the direction itself, with its sorting if that is known. */
   function open(saved: Saved) {
+    const recipe = recipeOf(pool, saved);
+    const level = levelNameOf(pool, saved.space);
+    if (recipe) {
+      const made =
+        "sorting" in recipe ? { sorted: recipe.sorting, calibrated: recipe.sorting } : { vector: recipe };
+      return own.set({ ...UNOPENED, ...made, level, name: saved.name });
+    }
     // A link may have named it before it was imported, so the name alone would be no change.
-    own.set({ saved: null });
-    own.set({ saved: saved.name, level: levelOf(saved) });
+    own.set(UNOPENED);
+    own.set({ saved: saved.name, level });
   }
 
   async function take(file: File) {
@@ -74,15 +94,20 @@ export function library({ pool, own, signal }: Compass): Section {
   function row(saved: Saved) {
     const remove = () => {
       forget(pool, saved.name);
-      say(`Deleted “${saved.name}”.`);
-      if (opened === saved.name) own.set({ saved: null });
+      const undo = link("Undo", () => {
+        keep(saved);
+        importer.focus({ preventScroll: true });
+      });
+      say(`Deleted “${saved.name}”. `, false, undo);
+      if (own.get().saved === saved.name) own.set({ saved: null });
       showList();
+      undo.focus({ preventScroll: true });
     };
     return el(
       "li",
       { "aria-current": saved.name === opened && "true" },
       el("b", {}, saved.name),
-      el("span.aside", {}, `${levelOf(saved)} level`),
+      el("span.aside", {}, `${levelNameOf(pool, saved.space)} level`),
       button("Open", () => open(saved), `Open ${saved.name}`),
       button("Export", () => download(saved), `Export ${saved.name}`),
       button("Delete", remove, `Delete ${saved.name}`),
@@ -98,37 +123,35 @@ export function library({ pool, own, signal }: Compass): Section {
     chooser.value = "";
     if (file) take(file);
   });
-  name.addEventListener("keydown", ({ key }) => key === "Enter" && keep(named()));
+  name.addEventListener("keydown", ({ key }) => key === "Enter" && keepNamed());
   addEventListener("storage", showList, { signal });
   const naming = el(
     "p.naming",
     {},
     name,
-    button("Save", () => keep(named())),
+    button("Save", keepNamed),
     button("Export", () => download(named())),
   );
+  const importer = button("Import", () => chooser.click());
   const heading = el(
     "header",
     {},
-    el("h3", {}, "Your directions"),
-    el(
-      "span.aside",
-      {},
-      "They stay in this browser. Nothing is published unless the site's author adds your file.",
-    ),
-    button("Import", () => chooser.click()),
+    el("h3", {}, "Saved directions"),
+    el("span.aside", {}, "They stay in this browser, unless you send a file or a link to one."),
+    importer,
   );
   showList();
   return {
-    element: el("section.library", {}, heading, naming, message, list, chooser),
+    element: el("section.library", {}, heading, message, list, chooser),
+    naming,
     show(scene) {
       bearing = scene.bearing;
-      naming.hidden = !bearing;
-      if (scene.state.saved === opened) return;
-      opened = scene.state.saved;
-      name.value = bearing ? (opened ?? "") : "";
-      const absent = opened && !listSaved(pool).some((saved) => saved.name === opened);
-      if (absent) setText(message, `This browser has no saved direction called “${opened}”.`);
+      const { saved } = scene.state;
+      if ((scene.state.name ?? saved) === opened) return;
+      opened = scene.state.name ?? saved;
+      if (opened || !bearing) name.value = bearing ? (opened ?? "") : "";
+      if (saved && !listSaved(pool).some((each) => each.name === saved))
+        say(`This browser has no saved direction called “${saved}”.`);
       showList();
     },
   };

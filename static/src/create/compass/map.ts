@@ -56,7 +56,7 @@ export function map(compass: Compass, live: Live): Section {
   const invitation = el(
     "p.hint",
     {},
-    "Drag any image here to walk from it, or ",
+    "Choose + on any image or drag it here to walk from it, or ",
     button("Pick one for me", addOne),
   );
   const steps = el("span.menu", {}, "Step", strides.element);

@@ -2,7 +2,7 @@
 
 import { bySize } from "../../numbers";
 import { el, fill, setVariables } from "../../ui/dom";
-import { attributeName, signed, trend } from "../../ui/words";
+import { attributeName, signed, trend, whole } from "../../ui/words";
 import { doubtful } from "./bearing";
 import type { Compass, Section } from "./compass";
 import { sideOf } from "./state";
@@ -26,7 +26,10 @@ export function reading(compass: Compass): Section {
     return row;
   }
 
-  const found = block("Towards the right", "Correlation with each score, over the pool.", bars);
+  const { length } = compass.study.names;
+  const which =
+    length > ATTRIBUTES ? `The ${ATTRIBUTES} largest of ${whole(length)} correlations` : "Correlations";
+  const found = block("Towards the right", `${which} with a score, over the pool.`, bars);
   const element = el("div.reading", {}, found, suggestions);
   return {
     element,

@@ -3,10 +3,11 @@
 import { button, link, menu, segments } from "../../ui/controls";
 import { el, setText } from "../../ui/dom";
 import { counted, spaced } from "../../ui/words";
+import { hasBothSides, type Side } from "../recipe";
 import type { LevelName } from "../records";
 import { MOST_SORTED } from "../saved";
 import type { Compass, Section } from "./compass";
-import { ALL_CLASSES, hasBothSides, type Side, UNSORTED } from "./state";
+import { ALL_CLASSES, type CompassState, UNOPENED, UNSORTED } from "./state";
 import { tiles } from "./tiles";
 
 const LEVELS: [LevelName, string][] = [
@@ -20,7 +21,7 @@ function tray(compass: Compass, side: Side): Section {
   const hint = el(
     "p.hint",
     {},
-    side === "left" ? "Drag images of one kind here…" : "…and their opposites here.",
+    side === "left" ? "Put images of one kind here…" : "…and their opposites here.",
   );
   const title = el("h3", {}, side === "left" ? "Left" : "Right");
   return {
@@ -51,10 +52,16 @@ export function sorter(compass: Compass): Section {
   const classes = menu("Class", [...labels, [ALL_CLASSES, "All classes"]], (label) =>
     own.set({ class: label }),
   );
-  const levels = segments("Level", LEVELS, (level) => own.set({ level, saved: null }));
+  const levels = segments("Level", LEVELS, (level) => own.set({ level, ...UNOPENED }));
   const explained = el("span.aside");
-  const calibrate = button("Calibrate", () => own.set({ calibrated: own.get().sorted, saved: null }));
-  const clear = link("Start again", () => own.set({ sorted: UNSORTED, calibrated: null, saved: null }));
+  const calibrate = button("Calibrate", () => own.set({ calibrated: own.get().sorted, ...UNOPENED }));
+  /** What Start again cleared, until something else is sorted. */
+  let cleared: CompassState | null = null;
+  const clear = link("Start again", () => {
+    const before = cleared;
+    cleared = before ? null : own.get();
+    own.set(before ?? { sorted: UNSORTED, calibrated: null, ...UNOPENED });
+  });
   const well = el("div.well", { "data-place": "pool" }, all.element);
   const heading = el("header", {}, el("h3", {}, "Pool"), caption, labels.length > 1 && classes.element);
   const element = el(
@@ -69,27 +76,35 @@ export function sorter(compass: Compass): Section {
     element,
     show(scene) {
       const { state, images, bearing } = scene;
-      const { sorted, calibrated, saved, level } = state;
+      const { sorted, calibrated, vector, saved, level } = state;
       for (const each of trays) each.show(scene);
       all.show(images, sorted);
       classes.show(state.class);
       levels.show(level);
       const count = counted(images.length, "image");
-      const keys = "Drag them, or use the arrow keys with L and R.";
+      const keys = matchMedia("(hover)").matches
+        ? "Drag them, or use the arrow keys with L and R."
+        : "Tap one, and then the arrow for its side.";
       setText(
         caption,
         bearing ? `${count}, ranked from left to right along the direction.` : `${count}. ${keys}`,
       );
-      const { space } = pool.levels[level] ?? pool.levels.scene;
-      const moves = level === "scene" ? `the whole code, in ${space.toUpperCase()}` : `only layer ${space}`;
-      setText(explained, `The direction will move ${moves}.`);
       calibrate.disabled = !hasBothSides(sorted);
-      calibrate.title = calibrate.disabled ? "Sort at least one image to each side first." : "";
+      const moves = level === "scene" ? "the whole picture" : "what one layer draws";
+      setText(
+        explained,
+        calibrate.disabled && !bearing
+          ? "Sort at least one image to each side."
+          : `The direction will change ${moves}.`,
+      );
       calibrate.classList.toggle(
         "primary",
-        saved !== null || JSON.stringify(sorted) !== JSON.stringify(calibrated),
+        saved !== null || vector !== null || JSON.stringify(sorted) !== JSON.stringify(calibrated),
       );
-      clear.hidden = !sorted.left.length && !sorted.right.length && !bearing;
+      const blank = !sorted.left.length && !sorted.right.length && !calibrated && !vector && saved === null;
+      if (!blank) cleared = null;
+      setText(clear, cleared ? "Undo" : "Start again");
+      clear.hidden = blank && !cleared;
     },
   };
 }

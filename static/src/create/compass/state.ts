@@ -1,15 +1,13 @@
 import type { Context } from "../../state/context";
 import { byId, type Codec, listOf, oneOf, text } from "../../state/fragment";
 import { type Own, ownState } from "../../state/own";
+import { type Recipe, recipeCodec, type Side, type Sorting, sortingCodec } from "../recipe";
 import type { LevelName, Pool } from "../records";
 import { MOST_SORTED } from "../saved";
 
 export const MOST_TRAJECTORIES = 8;
 export const MOST_SHIFT = 20;
 export const STRIDES = ["0.5", "1", "2"] as const;
-
-export type Side = "left" | "right";
-export type Sorting = Record<Side, number[]>;
 
 export interface Trajectory {
   image: number;
@@ -23,7 +21,11 @@ export interface CompassState {
   sorted: Sorting;
   /** The sorting when Calibrate was last pressed. */
   calibrated: Sorting | null;
-  /** The name of a saved direction that is open in its place. */
+  /** A direction that is open in its place, because its sorting is not known. */
+  vector: Recipe | null;
+  /** What the direction was saved as. */
+  name: string | null;
+  /** A direction to look for in this browser's storage: one that this site cannot use, or that an old link names. */
   saved: string | null;
   level: LevelName;
   /** The class being browsed, or −1 for all. */
@@ -33,9 +35,8 @@ export interface CompassState {
 }
 
 export const UNSORTED: Sorting = { left: [], right: [] };
+export const UNOPENED = { vector: null, name: null, saved: null };
 export const ALL_CLASSES = -1;
-
-export const hasBothSides = ({ left, right }: Sorting) => left.length > 0 && right.length > 0;
 
 export const sideOf = ({ left, right }: Sorting, image: number): Side | null =>
   left.includes(image) ? "left" : right.includes(image) ? "right" : null;
@@ -49,15 +50,7 @@ export function sortedTo(sorting: Sorting, image: number, side: Side | null): So
 
 function codecs(pool: Pool): { [Key in keyof CompassState]: Codec<CompassState[Key]> } {
   const id = byId(pool.ids);
-  const images = listOf(id, MOST_SORTED);
-  const sorting: Codec<Sorting> = {
-    read(value, skipped) {
-      const [left, right = []] = value.split("~", 2).map((side) => [...new Set(images.read(side, skipped))]);
-      if (right.some((image) => left.includes(image))) skipped();
-      return { left, right: right.filter((image) => !left.includes(image)) };
-    },
-    write: ({ left, right }) => [left, right].map(images.write).join("~"),
-  };
+  const sorting = sortingCodec(pool);
   const label = (value = "") =>
     /^\d+$/.test(value) && Number(value) < pool.classes.length ? Number(value) : null;
   const trajectory: Codec<Trajectory> = {
@@ -73,6 +66,8 @@ function codecs(pool: Pool): { [Key in keyof CompassState]: Codec<CompassState[K
   return {
     sorted: sorting,
     calibrated: sorting,
+    vector: recipeCodec(pool),
+    name: text,
     saved: text,
     level: oneOf(Object.keys(pool.levels) as LevelName[]),
     class: {
@@ -93,7 +88,7 @@ export function compassState(context: Context, pool: Pool): Own<CompassState> {
   const initial: CompassState = {
     sorted: UNSORTED,
     calibrated: null,
-    saved: null,
+    ...UNOPENED,
     level: "scene",
     class: enough ? first : ALL_CLASSES,
     map: [],

@@ -3,8 +3,9 @@
 import { el, setVariables } from "../../ui/dom";
 import { ARROWS } from "../../ui/keys";
 import { thumbnail } from "../gallery";
+import type { Sorting } from "../recipe";
 import type { Compass, Place } from "./compass";
-import { type Sorting, sideOf } from "./state";
+import { sideOf } from "./state";
 
 const KEYS: Record<string, Place> = {
   l: "left",

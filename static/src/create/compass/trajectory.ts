@@ -1,6 +1,6 @@
 // One image's frames along the direction: three steps each way, and arrows that go further.
 
-import { button, link, menu } from "../../ui/controls";
+import { button, link, menu, setEnabled } from "../../ui/controls";
 import { el, fill } from "../../ui/dom";
 import { spaced, stepText } from "../../ui/words";
 import { imageName } from "../gallery";
@@ -29,15 +29,15 @@ export function trajectoryRow({ study, pool, own }: Compass, position: number): 
   const classes = menu("In class", carried ? names : [], (label) => change({ label }));
   const remove = link("Remove", () => own.set({ map: own.get().map.toSpliced(position, 1) }));
   const name = el("span");
-  const frames = el("div.steps");
+  const frames = el("div.steps", { "data-frames": true });
   const heading = el("header", {}, name, carried && classes.element, remove);
   return {
     element: el("div.trajectory", {}, heading, back, frames, on),
     show({ image, shift, label }, stride, frameAt) {
       fill(name, imageName(study, pool, image));
       classes.show(label ?? pool.labels?.[image] ?? 0);
-      back.disabled = shift <= -MOST_SHIFT;
-      on.disabled = shift >= MOST_SHIFT;
+      setEnabled(back, shift > -MOST_SHIFT);
+      setEnabled(on, shift < MOST_SHIFT);
       const steps = Array.from({ length: 2 * REACH + 1 }, (_, i) => (shift + i - REACH) * stride);
       const middle = shift * stride;
       // Asked for from the middle outwards, which is the order in which a slow generator draws them.

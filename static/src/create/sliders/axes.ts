@@ -2,11 +2,12 @@
 
 import type { Direction } from "../../data/bundle";
 import type { Study } from "../../data/study";
+import { memo } from "../../memo";
 import { attributeName, trend } from "../../ui/words";
 import type { Offset } from "../live/codes";
-import { loadPoints, vectorOf } from "../points";
-import { levelIn, loadPool, type Move, type Sliders } from "../records";
-import { listSaved, obstacle, type Vector } from "../saved";
+import { follow, recipeCodec, recipeOf } from "../recipe";
+import { loadPool, type Move, type Pool, type Sliders } from "../records";
+import { listSaved } from "../saved";
 
 /** A live slider has this many positions each way, which is finer than its pixels. */
 const NOTCHES = 200;
@@ -19,6 +20,8 @@ export interface Axis {
   /** The slider's positions on each side of 0. */
   notches: number;
   unit: string;
+  /** For a reader's direction, what a link needs to make it again. */
+  recipe?: string;
   /** What step t adds to a code. */
   offsets(code: number, t: number): Promise<Offset[]>;
 }
@@ -59,31 +62,48 @@ function ofStudy(study: Study, { moves, grid }: Sliders, position: number): Axis
   };
 }
 
-const ofReader = (name: string, { space, vector, sigma }: Vector): Axis => ({
-  name: `${name} (yours)`,
-  note: "from the Compass",
-  extent: SAVED_EXTENT,
-  notches: NOTCHES,
-  unit: "σ",
-  offsets: async (_, t) => [{ space, values: vector, times: t * sigma }],
-});
-
-async function readersAxes(study: Study): Promise<Axis[]> {
-  const pool = await loadPool(study);
-  const axes: Axis[] = [];
-  for (const saved of listSaved(pool)) {
-    const level = levelIn(pool, saved.space);
-    if (!level || obstacle(pool, saved)) continue;
-    // Only weights need the pool's points, which are megabytes.
-    const found = "vector" in saved ? saved : vectorOf(pool, await loadPoints(study, level), saved);
-    if (found) axes.push(ofReader(saved.name, found));
-  }
-  return axes;
+export interface Axes {
+  /** A grid's in its order; otherwise the study's in theirs, and then those saved in this browser. */
+  all: Axis[];
+  /** A reader's direction that a link carries, or undefined if this site cannot use it. */
+  carried(name: string, recipe: string): Axis | undefined;
 }
 
-/** A grid's axes in its order; otherwise the study's in theirs, and then the reader's. */
-export async function loadAxes(study: Study, record: Sliders): Promise<Axis[]> {
-  if (record.grid) return record.shown.map((position) => ofStudy(study, record, position));
-  const saved = study.compass ? await readersAxes(study) : [];
-  return [...study.directions.map((_, position) => ofStudy(study, record, position)), ...saved];
+/** The same name and recipe always give the same axis, so that its slider outlives a drag. */
+function readersAxes(study: Study, pool: Pool): Axes["carried"] {
+  const made = new Map<string, Axis>();
+  return (name, text) => {
+    const key = JSON.stringify([name, text]);
+    if (made.has(key)) return made.get(key);
+    const recipe = recipeCodec(pool).read(text, () => {});
+    if (!recipe) return undefined;
+    // A sorting needs the pool's points, which are megabytes, so it waits until its slider is moved.
+    const direction = memo(async () => ("sorting" in recipe ? follow(study, pool, recipe) : recipe));
+    made.set(key, {
+      name,
+      note: "from the Compass",
+      extent: SAVED_EXTENT,
+      notches: NOTCHES,
+      unit: "σ",
+      recipe: text,
+      async offsets(_, t) {
+        const found = await direction();
+        return found ? [{ space: found.space, values: found.vector, times: t * found.sigma }] : [];
+      },
+    });
+    return made.get(key);
+  };
+}
+
+export async function loadAxes(study: Study, record: Sliders): Promise<Axes> {
+  const positions = record.grid ? record.shown : [...study.directions.keys()];
+  const all = positions.map((position) => ofStudy(study, record, position));
+  if (record.grid || !study.compass) return { all, carried: () => undefined };
+  const pool = await loadPool(study);
+  const carried = readersAxes(study, pool);
+  const saved = listSaved(pool).flatMap((each) => {
+    const recipe = recipeOf(pool, each);
+    return (recipe && carried(`${each.name} (yours)`, recipeCodec(pool).write(recipe))) ?? [];
+  });
+  return { all: [...all, ...saved], carried };
 }

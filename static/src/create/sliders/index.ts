@@ -3,6 +3,7 @@
 import type { Context } from "../../state/context";
 import { button, setPressed } from "../../ui/controls";
 import { el, fill, setText } from "../../ui/dom";
+import { counted, inWords } from "../../ui/words";
 import { imageName, thumbnail } from "../gallery";
 import { loadLive, loadSliders } from "../records";
 import { loadAxes } from "./axes";
@@ -10,7 +11,8 @@ import { gridPair, livePair } from "./pair";
 import { panel } from "./panel";
 import { slidersState } from "./state";
 
-const LEDE = "Move several directions at once, and see how they combine.";
+const NAMED = 3;
+const LEDE = "Each slider moves the code along one direction, in σ: the usual spread of codes along it.";
 const LIVE = "The generator runs in your browser.";
 const GRID = "Every combination was rendered in advance, so the sliders move in steps.";
 
@@ -23,11 +25,11 @@ export async function mountSliders(host: HTMLElement, _: HTMLElement, context: C
     : livePair(study, record, await loadLive(study), signal);
   if (signal.aborted) return;
   const own = slidersState(context, record, axes);
-  const sliders = panel(own, axes, !record.grid);
+  const sliders = panel(own, axes.all, !record.grid);
   const codes = record.ids.map((_, code) =>
     button(thumbnail(study, record, code), () => own.set({ code }), imageName(study, record, code)),
   );
-  const name = el("span.aside");
+  const [headline, name] = [el("h2.steady"), el("span.aside")];
   const figure = (title: string, image: HTMLElement, aside?: HTMLElement) =>
     el(`figure.${title.toLowerCase()}`, {}, el("figcaption", {}, el("h3", {}, title), aside), image);
   fill(
@@ -35,7 +37,7 @@ export async function mountSliders(host: HTMLElement, _: HTMLElement, context: C
     el(
       "article.create",
       {},
-      el("h2", {}, "Sliders"),
+      headline,
       el("p.lede", {}, `${LEDE} ${record.grid ? GRID : LIVE}`),
       el(
         "div.mixer",
@@ -51,6 +53,12 @@ export async function mountSliders(host: HTMLElement, _: HTMLElement, context: C
     const state = own.get();
     setText(name, imageName(study, record, state.code));
     for (const [code, each] of codes.entries()) setPressed(each, code === state.code);
+    const moved = state.mix.filter(([, t]) => t).map(([axis]) => axis.name);
+    const along = moved.length > NAMED ? counted(moved.length, "direction") : inWords(moved);
+    setText(
+      headline,
+      `${name.textContent}${moved.length ? `, moved along ${along}.` : " is unedited. Move a slider."}`,
+    );
     sliders.show(state.mix);
     pair.show(state);
   }, signal);

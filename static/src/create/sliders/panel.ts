@@ -1,7 +1,7 @@
 // The sliders themselves.
 
 import type { Own } from "../../state/own";
-import { button } from "../../ui/controls";
+import { button, setEnabled } from "../../ui/controls";
 import { el, fill, setText, setVariables } from "../../ui/dom";
 import { fixed, signed, trend } from "../../ui/words";
 import type { Axis } from "./axes";
@@ -42,13 +42,17 @@ function slider(axis: Axis, move: (t: number) => void, remove: (() => void) | nu
 /** With `free`, sliders can be added from among `axes`, and removed. */
 export function panel(own: Own<SlidersState>, axes: Axis[], free: boolean) {
   const change = (edit: (mix: Setting[]) => Setting[]) => own.set({ mix: edit(own.get().mix) });
-  const sliders = new Map(
-    axes.map((axis) => {
-      const move = (t: number) => change((mix) => mix.map((each) => (each[0] === axis ? [axis, t] : each)));
-      const remove = () => change((mix) => mix.filter(([other]) => other !== axis));
-      return [axis, slider(axis, move, free ? remove : null)];
-    }),
-  );
+  const sliders = new Map<Axis, ReturnType<typeof slider>>();
+  function sliderFor(axis: Axis) {
+    const move = (t: number) => change((mix) => mix.map((each) => (each[0] === axis ? [axis, t] : each)));
+    const remove = () => {
+      change((mix) => mix.filter(([other]) => other !== axis));
+      add.focus({ preventScroll: true });
+    };
+    const made = sliders.get(axis) ?? slider(axis, move, free ? remove : null);
+    sliders.set(axis, made);
+    return made;
+  }
   const list = el("div");
   const add = el("select", { "aria-label": "Add a direction" });
   add.addEventListener("change", () => change((mix) => [...mix, [axes[Number(add.value)], 0]]));
@@ -59,15 +63,18 @@ export function panel(own: Own<SlidersState>, axes: Axis[], free: boolean) {
     show(mix: Setting[]) {
       if (mix.length !== shown?.length || mix.some(([axis], i) => axis !== shown?.[i])) {
         shown = mix.map(([axis]) => axis);
-        fill(list, ...shown.map((axis) => sliders.get(axis)?.element));
+        fill(list, ...shown.map((axis) => sliderFor(axis).element));
         const rest = axes.flatMap((axis, i) =>
-          shown?.includes(axis) ? [] : el("option", { value: i }, axis.name),
+          shown?.some(({ name }) => name === axis.name) ? [] : el("option", { value: i }, axis.name),
         );
         fill(add, el("option", { selected: true, disabled: true }, "Add a direction…"), ...rest);
         add.hidden = !rest.length;
       }
-      for (const [axis, t] of mix) sliders.get(axis)?.show(t);
-      reset.disabled = mix.every(([, t]) => !t);
+      for (const [axis, t] of mix) sliderFor(axis).show(t);
+      setEnabled(
+        reset,
+        mix.some(([, t]) => t),
+      );
     },
   };
 }
