@@ -2,8 +2,9 @@ PYTHON ?= python3
 BIN := .venv/bin
 # Two workers of one thread each: threads that wait for a busy core are far slower than none.
 PYTEST := OMP_NUM_THREADS=1 $(BIN)/pytest --numprocesses 2 --dist worksteal
+APT := [ "$$(id -u)" = 0 ] && apt-get update -qq && apt-get install -y -qq
 
-.PHONY: demo test test-full lint format viewer browser
+.PHONY: demo test test-full lint format viewer browser other-browsers
 
 demo: .venv/runtime
 	$(BIN)/walkatlas build site
@@ -11,7 +12,7 @@ demo: .venv/runtime
 test: lint browser
 	$(PYTEST) -m "not slow"
 
-test-full: lint browser
+test-full: lint browser other-browsers
 	$(PYTEST)
 
 lint: .venv/development node_modules/.package-lock.json
@@ -32,8 +33,15 @@ viewer: node_modules/.package-lock.json
 browser: .venv/development
 	@command -v chromium >/dev/null \
 	|| command -v chromium-browser >/dev/null || command -v google-chrome >/dev/null \
-	|| { [ "$$(id -u)" = 0 ] && apt-get update -qq && apt-get install -y -qq chromium fonts-liberation; } \
+	|| { $(APT) chromium fonts-liberation; } \
 	|| $(BIN)/playwright install chromium
+
+# Their tests skip, with the reason, wherever these cannot be installed.
+other-browsers:
+	@command -v firefox >/dev/null || command -v firefox-esr >/dev/null \
+	|| { $(APT) firefox-esr; } || echo "Firefox is not installed, so its tests will be skipped."
+	@{ command -v WebKitWebDriver && command -v Xvfb; } >/dev/null \
+	|| { $(APT) webkit2gtk-driver xvfb; } || echo "WebKit is not installed, so its tests will be skipped."
 
 .venv/runtime: pyproject.toml constraints.txt
 	test -x $(BIN)/python || $(PYTHON) -m venv .venv

@@ -1,7 +1,6 @@
-"""Every reader: with a screen reader, a keyboard, a phone, colour blindness, no JavaScript, or Firefox."""
+"""Every reader: with a screen reader, a keyboard, a phone, colour blindness, or no JavaScript."""
 
 import re
-import shutil
 from itertools import combinations
 from pathlib import Path
 
@@ -11,8 +10,6 @@ import pytest
 import walkatlas
 from articles import article_of
 from browser.driving import PHONE
-from browser.firefox import start_firefox
-from studies import run
 from walkatlas.render.sprites import Layout
 
 ROOT = Path(__file__).parents[2]
@@ -137,23 +134,3 @@ def test_colours_that_carry_meaning_stay_apart_for_colour_blind_readers(vision):
         for names, least in [(["rising", "falling", "faded"], 30), ([f"class-{at}" for at in range(8)], 12)]:
             seen = {name: lab(colours[name], DICHROMATS[vision]) for name in names}
             assert [(a, b) for a, b in combinations(names, 2) if np.linalg.norm(seen[a] - seen[b]) < least] == []
-
-
-def test_firefox_shows_every_page_an_article_and_a_single_page(written, tmp_path):
-    if not (program := shutil.which("firefox") or shutil.which("firefox-esr")):
-        pytest.skip("Firefox is not installed")
-    run("archive", written, "--out", tmp_path / "one.html")
-    selected = "document.querySelector('[data-selected-walks]').dataset.selectedWalks"
-    with start_firefox(program, tmp_path) as firefox:
-        for start in [tmp_path / "one.html", written / "index.html"]:
-            firefox.open(start.as_uri())
-            firefox.drag('[data-view="regression"]', (0.7, 0.5), (0.8, 0.2), (0.99, 0.01))
-            assert firefox.run(selected) == "12"
-            assert firefox.run("Promise.all([...document.images].map((image) => image.decode()))")
-        for tab in range(firefox.run("document.querySelectorAll('.bar nav button').length")):
-            firefox.click(f".bar nav button:nth-child({tab + 1})")
-            assert firefox.run("!!document.querySelector('main h2') && !document.querySelector('.failure')")
-        firefox.open(article_of(written).as_uri())
-        firefox.click("#figure-1 figcaption b")
-        assert int(firefox.run(selected)) > 0
-        assert firefox.errors == []
