@@ -70,6 +70,13 @@ def test_it_opens_on_the_finding_and_marks_chance_wherever_that_direction_appear
     assert "no better than chance" in reader.text("main") and reader.view("regression").is_visible()
 
 
+def test_it_opens_on_the_image_that_responds_most(reader, site):
+    clearest = int(site.across("overall_response")[:16].argmax())
+    assert cells(reader, ONE)[:7] == walk_cells(site, "Income", clearest)
+    reader.press("Share")
+    assert f"photos.image={clearest}" in reader.page.get_by_label("Command").input_value()
+
+
 def test_the_tables_give_the_records_figures(reader, site):
     record = photos_record(site)
     results = [result for dimension in record["dimensions"] for result in dimension["results"]]

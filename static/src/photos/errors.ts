@@ -12,7 +12,7 @@ const loss = (value: number) => fixed(value, digitsFor(value));
 function boxPlot(spread: Spread, most: number): HTMLElement {
   const [p5, p25, p50, p75, p95] = spread.map((value) => value / most);
   const label = `From ${loss(spread[0])} to ${loss(spread[4])}, with half between ${loss(spread[1])} and ${loss(spread[3])}`;
-  const plot = el("span.box", { role: "img", "aria-label": label, title: label }, el("i"), el("i"), el("i"));
+  const plot = el("span.box", { role: "img", "aria-label": label }, el("i"), el("i"), el("i"));
   setVariables(plot, { p5, p25, p50, p75, p95 });
   return plot;
 }
@@ -28,7 +28,12 @@ function errorTable({ inversions, baseline, features }: Photos): HTMLElement {
       el("th", { scope: "row" }, each.name, el("small", {}, each.origin)),
       el("td.number", {}, `${fixed(100 * each.pixels[2], 1)}%`),
       el("td.number", {}, loss(each.loss[2])),
-      el("td", {}, boxPlot(each.loss, most)),
+      el(
+        "td",
+        {},
+        boxPlot(each.loss, most),
+        el("small", {}, `half from ${loss(each.loss[1])} to ${loss(each.loss[3])}`),
+      ),
     ),
   );
   return el(

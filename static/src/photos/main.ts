@@ -6,11 +6,11 @@ import { accuracy } from "./accuracy";
 import { reconstruction } from "./errors";
 import { matrices } from "./matrices";
 import { opening, provenance } from "./opening";
-import { loadPhotos, ownResult } from "./record";
+import { loadPhotos, loadResponses, ownResult } from "./record";
 
 async function mountPhotos(host: HTMLElement, _tools: HTMLElement, context: Context): Promise<void> {
   const { study, signal } = context;
-  const photos = await loadPhotos(study);
+  const [photos, responses] = await Promise.all([loadPhotos(study), loadResponses(study)]);
   const walked = await Promise.all(
     photos.dimensions.map(async (dimension) => {
       const direction = study.directions[dimension.direction];
@@ -25,7 +25,7 @@ async function mountPhotos(host: HTMLElement, _tools: HTMLElement, context: Cont
       "article.photos",
       {},
       ...opening(study, photos),
-      ...matrices(context, walked),
+      ...matrices(context, walked, responses),
       walked.length > 0 && accuracy(study, photos),
       reconstruction(photos),
       provenance(study, photos),

@@ -11,7 +11,7 @@ import { button, link, segments, setPressed } from "../ui/controls";
 import { type Child, el, fill, setText, setVariables } from "../ui/dom";
 import { frames, picture } from "../ui/frames";
 import { section } from "../ui/text";
-import { effectUnit, stepName, trend, walkName } from "../ui/words";
+import { effectUnit, stepName, trend, walkName, whole } from "../ui/words";
 import { correlates } from "./opening";
 import { caption, chanceMark, paragraph } from "./parts";
 
@@ -44,7 +44,7 @@ function row(study: Study, walked: Walked, walk: number, label: Child[], before?
   const repeated = before && stepNames(before).join() === names.join();
   const element = el(
     "div.walk",
-    {},
+    { "data-frames": true },
     ...(repeated ? [] : [el("span.corner"), ...ticks]),
     el("div.label", {}, ...label),
     ...frames(study, { direction, pictures: detail.pictures }, walk),
@@ -53,16 +53,17 @@ function row(study: Study, walked: Walked, walk: number, label: Child[], before?
   return element;
 }
 
-export function matrices(context: Context, all: Walked[]): Child[] {
+/** The first opens on the image that shows the directions best, by its `responses` [N]. */
+export function matrices(context: Context, all: Walked[], responses: Float32Array): Child[] {
   const { study, store, signal } = context;
   const pictures = all[0]?.detail.pictures;
   if (!pictures) return [];
   const image = byId(study.ids.subarray(0, pictures.walks));
   const dimension = named(all.map(({ direction }) => direction.name));
-  const own = ownState(
+  const own = ownState<{ image: number | null; along: number; from: number }>(
     context,
     "photos",
-    { image: 0, along: 0, from: 0 },
+    { image: null, along: 0, from: 0 },
     { image, along: dimension, from: image },
   );
   const open = (text: string, { position }: Walked, walk: number) =>
@@ -72,6 +73,10 @@ export function matrices(context: Context, all: Walked[]): Child[] {
   const choices = Array.from({ length: Math.min(CHOICES, pictures.walks) }, (_, image) =>
     button(picture(pictures, image, middle, ""), () => own.set({ image }), walkName(study, image)),
   );
+  const clearest = [...choices.keys()].reduce((best, image) =>
+    responses[image] > responses[best] ? image : best,
+  );
+  store.imply(() => own.change({ image: own.get().image ?? clearest }), signal);
   const along = segments(
     "Dimension",
     all.map(({ direction }, at) => [at, direction.name]),
@@ -84,7 +89,8 @@ export function matrices(context: Context, all: Walked[]): Child[] {
   const [one, several, subject] = [el("div.walks"), el("div.walks"), el("span")];
   const [oneStale, severalStale] = [changes(), changes()];
   store.watch(() => {
-    const { image, along: at, from } = own.get();
+    const { along: at, from } = own.get();
+    const image = own.get().image ?? clearest;
     if (oneStale(image)) {
       for (const [i, choice] of choices.entries()) setPressed(choice, i === image);
       const label = (each: Walked) => [
@@ -116,8 +122,10 @@ export function matrices(context: Context, all: Walked[]): Child[] {
         el("div.choices", { role: "group", "aria-label": "Image" }, ...choices),
         one,
         caption(
-          "Choose an image above.",
-          `Each row walks it along one dimension. Under each name are the attributes that change most over all walks, in ${effectUnit(all[0].direction)}.`,
+          pictures.walks > CHOICES
+            ? `Choose among the first ${CHOICES} of ${whole(pictures.walks)} images.`
+            : "Choose an image above.",
+          `The page opens on the one that changes most. Each row walks it along one dimension. Under each name are up to three attributes that change most over all walks, in ${effectUnit(all[0].direction)}.`,
         ),
       ),
       "sliders" in study &&

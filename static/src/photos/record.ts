@@ -1,6 +1,6 @@
 // The photos record, as docs/formats.md describes it. I counts inversions.
 
-import { PICTURES } from "../data/bundle";
+import { floats, PICTURES } from "../data/bundle";
 import {
   alike,
   boolean,
@@ -13,6 +13,7 @@ import {
   position,
   string,
 } from "../data/checks";
+import { loadRecord } from "../data/records";
 import type { Study } from "../data/study";
 
 /** The 5th, 25th, 50th, 75th and 95th percentiles. */
@@ -46,6 +47,8 @@ const PHOTOS = fields({
   shown: nullable(fields({ pictures: PICTURES, loss: list(list(number, "I")) })),
 });
 
+const RESPONSES = fields({ columns: fields({ overall_response: floats("N") }) });
+
 export type Spread = Checked<typeof SPREAD>;
 export type Dimension = Checked<typeof DIMENSION>;
 export type Photos = Checked<typeof PHOTOS>;
@@ -54,3 +57,10 @@ export const loadPhotos = (study: Study) => study.record(study.photos ?? "", PHO
 
 /** The test of the codes that gave the direction. */
 export const ownResult = ({ results, inversion }: Dimension) => results[inversion];
+
+/** [N] How far each code moves along the study's directions, as a share of the mean. */
+export async function loadResponses(study: Study): Promise<Float32Array> {
+  // Not `study.record`, which would keep it for the pages that check the rest of it.
+  const { columns } = await loadRecord(study.overview, RESPONSES, { N: study.walks.count });
+  return study.column(columns.overall_response);
+}
