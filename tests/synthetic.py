@@ -2,6 +2,7 @@
 
 import numpy as np
 
+from walkatlas.analysis.changes import area_holding_most
 from walkatlas.analysis.direction import analyse
 from walkatlas.analysis.inputs import Basis, RandomWalks, Starts, Walked
 from walkatlas.analysis.overview import compare
@@ -93,6 +94,12 @@ def _plant(index, effects, start, t):
         effects[:, [index, index + 1]] -= [1.0, -0.5]
         effects[:, [0, 2]] += [0.6, 0.1 * index]
     return bends
+
+
+def _changes(index, walks):
+    """Even directions change the whole image, and odd ones its top quarter."""
+    mean = np.full((16, 16), 0.2) * (np.arange(16)[:, None] < (4 if index % 2 else 16))
+    return mean, np.full(walks, area_holding_most(mean))
 
 
 def _place(index):
@@ -190,7 +197,7 @@ def write_site(
             entry, per_unit = (entry | {"unit": "raw"}, 10) if index in raw else (entry, 1)
             travel = {key: entry.pop(key) for key in ("stride", "outside")}
             entry = {"companions": [], "t": (t / per_unit).tolist()} | entry
-            known = {"random": None if index in raw else baseline, "travel": travel}
+            known = {"random": None if index in raw else baseline, "travel": travel, "changes": _changes(index, walks)}
             walked = Walked(entry, scores, positions, "UMAP", distances, record, *place, **known)
             written.append(write_direction(output, walked, analyse(walked, basis)))
         comparison = compare([each.outline for each in written], baseline, basis)

@@ -131,7 +131,15 @@ class Effects(TypedDict):
     shape: list[Shape]
 
 
+class Changes(TypedDict):
+    map: Column
+    most: float
+    share: float
+    shares: Column
+
+
 class Detail(TypedDict):
+    changes: NotRequired[Changes]
     columns: dict[str, Column]
     ranges: list[list[float]]
     projection: str

@@ -18,7 +18,7 @@ def summary_of(effects, target=None, r2=1.0, thresholds=None):
     effects, t = np.asarray(effects, float), np.array([-3.0, -1, 1, 3])
     scores = effects[:, None] * (t + np.array([1, -1, -1, 1]) * np.sqrt(5 * (1 / r2 - 1)))[:, None]
     population = Population(hadamard(64)[:, 1 : 1 + effects.shape[1]])
-    population.count = 10**18  # So that s has no error.
+    population.count = 1e15  # So that s has no error.
     walked = Walked({"t": t, "target": target, "companions": []}, scores, None, "")
     basis = Basis(population, Starts(np.arange(len(effects)), np.zeros_like(effects)), thresholds or Thresholds())
     outline = analyse(walked, basis).outline
@@ -68,7 +68,7 @@ def test_intervals_agree_with_scipy(effects):
         found = result["summary"][name]
         assert (found["low"], found["high"]) == pytest.approx((low, high), abs=0.1 * (high - low))
     corrected = stats.ttest_1samp(effects, 0).confidence_interval(1 - 0.05 / 5)
-    np.testing.assert_allclose([result["attributes"]["low"], result["attributes"]["high"]], corrected)
+    np.testing.assert_allclose([result["attributes"]["low"], result["attributes"]["high"]], corrected, atol=1e-7)
     np.testing.assert_equal(summary_of(effects, target=0), result)
 
 

@@ -151,3 +151,17 @@ def test_a_direction_that_changes_nothing_has_no_lead(study):
     site = study.build(direction("A", "file", path=study.save("a.npy", np.eye(6)[4]), space="z"))
     assert not site.fits("A").effect.any() and not site.fits("A").r2.any()
     assert site.direction("A")["lead"] is None
+
+
+@pytest.mark.parametrize("centre", ["neutral", "code"])
+def test_the_map_of_change_shows_the_columns_that_a_direction_paints(study, centre):
+    vectors = {"Local": [0, 1, 0, 0, 0, 0], "Uneven": [9, 1, 1, 1, 1, 1], "Global": [1, -1, 1, -1, 1, -1]}
+    entries = [direction(n, "file", path=study.save(f"{n}.npy", v), space="z", unit="raw") for n, v in vectors.items()]
+    site = study.build("".join(entries), walks=f'count = 40\ncentre = "{centre}"')
+    for (name, vector), pixels in zip(vectors.items(), [7, 26, 39], strict=True):
+        found = site.detail(name)["changes"]
+        # Four code units from end to end, painted at a tenth, in pixels that run from 0 to 1.
+        expected = np.abs(vector) / np.linalg.norm(vector) * 4 / 10 / 2
+        np.testing.assert_allclose(site.column(found["map"]), np.tile(expected, (8, 1)), atol=1e-6)
+        np.testing.assert_allclose([found["share"], *site.column(found["shares"])], np.full(41, pixels / 48))
+    assert site.table("summary")[0]["changed_share"] == pytest.approx(7 / 48)

@@ -9,6 +9,7 @@ import numpy as np
 from walkatlas import records
 from walkatlas.analysis.bias import across_walks, against_population, most_moved
 from walkatlas.analysis.chance import chance_threshold
+from walkatlas.analysis.changes import area_holding_most
 from walkatlas.analysis.comparison import matched_change
 from walkatlas.analysis.curves import curve, shapes
 from walkatlas.analysis.explain import explain, mattering
@@ -47,6 +48,8 @@ class Analysis:
     """The attributes that move most."""
     splits: dict[str, np.ndarray]
     """What `across_walks` gives for those."""
+    changed_share: float | None
+    """The share of the image that holds most of the mean change in pixels."""
 
 
 def _attributes(walked: Walked, fits: Fits, subject: int | None, basis: Basis, error: ScaleError) -> records.Effects:
@@ -111,4 +114,5 @@ def analyse(walked: Walked, basis: Basis, remember: Remember = lambda _, compute
     effects, rules = fits.effect.astype(np.float32), explained["rules"]
     outline = Outline(description, verdict, attributes, effects, error, matched, rules, walked.vector, walked.group)
     splits = across_walks(fits.effect[:, moved], starts.scores, starts.classes, error.of(moved))
-    return Analysis(outline, fits, explained, curves, moved, splits)
+    share = None if walked.changes is None else float(area_holding_most(walked.changes[0]))
+    return Analysis(outline, fits, explained, curves, moved, splits, share)

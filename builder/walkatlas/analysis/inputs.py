@@ -65,4 +65,6 @@ class Walked:
     """Random directions that were walked as this one was."""
     candidates: int = 1
     """The number of vectors among which it was chosen for its effect on the target."""
+    changes: tuple[np.ndarray, np.ndarray] | None = None
+    """The map [H, W] of mean change in pixels, and the share of the image that holds most of each walk's [N]."""
     travel: records.Travel = field(default_factory=lambda: records.Travel(stride=None, outside=None))

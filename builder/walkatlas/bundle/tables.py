@@ -23,7 +23,7 @@ INTERVALS = [f"{figure}_{end}" for figure in FIGURES for end in ("low", "high")]
 SUMMARY = [
     *["direction", "target", "target_effect", "lead", "attributes_moved", "consistency", "informativeness"],
     *["trending", "expected_moved", "method", "space", "centre", "unit", "stride", *INTERVALS, *HELD_OUT],
-    *["chance_threshold", "beats_chance"],
+    *["chance_threshold", "beats_chance", "changed_share"],
 ]
 
 
@@ -64,6 +64,7 @@ def _summary(site: "Site") -> Rows:
         row = entry | {key: _name(site, entry[key]) for key in ("target", "lead")}
         row |= {"direction": entry["name"], "expected_moved": entry["summary"]["expected_moved"]}
         row |= {figure: (entry["training"] or {}).get(figure) for figure in HELD_OUT}
+        row["changed_share"] = site.detail(entry["name"]).get("changes", {}).get("share")
         chance = entry.get("chance") or {}
         row |= {"chance_threshold": chance.get("threshold"), "beats_chance": chance.get("beaten")}
         for figure in FIGURES:

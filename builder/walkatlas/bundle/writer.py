@@ -6,6 +6,7 @@ from typing import NamedTuple
 import numpy as np
 
 from walkatlas import records
+from walkatlas.analysis.changes import MOST
 from walkatlas.analysis.direction import Analysis, Outline
 from walkatlas.analysis.fits import ratio
 from walkatlas.analysis.inputs import Basis, Walked
@@ -45,6 +46,9 @@ def write_direction(store: Store, walked: Walked, analysis: Analysis) -> Written
         "pictures": walked.pictures,
         "attributes": outline.attributes,
     }
+    if walked.changes is not None and analysis.changed_share is not None:
+        mean, shares = (write_column(store, part) for part in walked.changes)
+        detail["changes"] = {"map": mean, "most": MOST, "share": analysis.changed_share, "shares": shares}
     findings: records.Findings = {
         **analysis.explained,
         "moved": analysis.moved.tolist(),

@@ -42,7 +42,7 @@ def _usual(error: ErrorDetails, schema: type[Section], data: Any) -> str:
     if kind == "value_error":
         return str(error["ctx"]["error"])
     found = repr(error["input"])
-    found = found[:MOST_QUOTED] + "…" * (len(found) > MOST_QUOTED)
+    found = f"{found[:MOST_QUOTED]}…" if len(found) > MOST_QUOTED else found
     return f"{error['msg'][0].lower()}{error['msg'][1:]} (found {found})."
 
 

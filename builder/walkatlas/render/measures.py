@@ -8,10 +8,13 @@ import torch
 from torch import Tensor
 from torch.nn import functional as F
 
+from walkatlas.analysis.changes import area_holding_most
 from walkatlas.caching.store import Arrays, digest
-from walkatlas.render.sprites import Layout
+from walkatlas.render.spaces import Model
+from walkatlas.render.sprites import Layout, shrunk
 from walkatlas.scorers.scorer_set import Scorer, ScorerSet
 
+CHANGE_SIDE = 64
 PAIRS = 256
 """The number of population images that give a typical distance."""
 
@@ -105,7 +108,19 @@ def sprites(layout: Layout) -> Measure:
     return replace(thumbnails(layout.height, layout.width), keep=keep, keep_key=keep_key, walks=layout.walks)
 
 
-def walk_measures(scorers: ScorerSet, tap: int, layout: Layout) -> list[Measure]:
+def changes(frame: tuple[int, int]) -> Measure:
+    """The absolute change of pixels from 0 to 1 between a walk's ends: a chunk's `sum` [h, w], and its `shares` [N]."""
+    height, width = shrunk(frame, CHANGE_SIDE)
+
+    def keep(rows: np.ndarray, _: np.ndarray) -> Arrays:
+        maps = np.abs(rows[:, -1] - rows[:, 0]).mean(1) / 2
+        return {"sum": maps.sum(0, dtype=np.float64), "shares": area_holding_most(maps)}
+
+    key = digest("small images", height, width)
+    return Measure("The generator", key, lambda images, _: F.adaptive_avg_pool2d(images, (height, width)), keep, "ends")
+
+
+def walk_measures(scorers: ScorerSet, model: Model, layout: Layout) -> list[Measure]:
     """All that is taken from each frame of a walk."""
     scoring = [*map(scorer_rows, scorers.shown), *map(from_centre, scorers.distances)]
-    return [*scoring, features(tap), sprites(layout)]
+    return [*scoring, features(model.tap), changes(model.frame), sprites(layout)]

@@ -73,9 +73,7 @@ def sample_starts(
         if model.generator.has_w:
             check_space_of_codes(plan.given, model.space(), population.spread(model.space()))
     shared = (
-        [each.raw for each in walk_measures(networks.scorers, model.tap, plan.layout)]
-        if as_centres and not filters
-        else []
+        [each.raw for each in walk_measures(networks.scorers, model, plan.layout)] if as_centres and not filters else []
     )
     starts = _sample(networks, filters, "Codes", plan.candidates, plan.settings.count, WALKS, shared)
     if filters:

@@ -20,6 +20,12 @@ MOST_WALKS = 32
 """Walks to a sheet are a power of two up to this, so that no sheet spans two chunks."""
 
 
+def shrunk(frame: tuple[int, int], most: int) -> tuple[int, int]:
+    """A height and width, scaled down if need be so that neither is above `most`."""
+    scale = min(1, most / max(frame))
+    return max(1, round(frame[0] * scale)), max(1, round(frame[1] * scale))
+
+
 @dataclass(frozen=True)
 class Layout:
     """The first `walks` walks have pictures, at the step numbers `steps`."""
@@ -33,7 +39,7 @@ class Layout:
     @classmethod
     def plan(cls, walks: int, steps: int, kept: int, frame: tuple[int, int], size: int, quality: int) -> "Layout":
         """Pictures no larger than `size` a side, of `kept` evenly spread steps, from frames of (height, width)."""
-        height, width = (max(1, round(side * min(1, size / max(frame)))) for side in frame)
+        height, width = shrunk(frame, size)
         kept = min(kept, steps, (MOST_SIDE // width) * (MOST_SIDE // height))
         chosen = np.linspace(0, steps - 1, kept).round() if kept > 1 else [steps // 2]
         return cls(walks, tuple(int(step) for step in chosen), width, height, quality)

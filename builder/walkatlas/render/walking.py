@@ -15,7 +15,16 @@ from walkatlas.errors import WalkatlasError
 from walkatlas.render.chunks import Chunk, Renderer, chunks_of
 from walkatlas.render.codes import Codes
 from walkatlas.render.edits import Edit, Straight
-from walkatlas.render.measures import Measure, features, from_centre, scores_in, sprites, thumbnails, walk_measures
+from walkatlas.render.measures import (
+    Measure,
+    changes,
+    features,
+    from_centre,
+    scores_in,
+    sprites,
+    thumbnails,
+    walk_measures,
+)
 from walkatlas.render.networks import Networks
 from walkatlas.render.sampling import Sample
 from walkatlas.render.sprites import Layout
@@ -52,7 +61,7 @@ class Rendered:
 
 
 def render_walks(networks: Networks, direction: Direction, codes: Codes, layout: Layout) -> Rendered:
-    chunks = chunks_of(direction.edit, codes, walk_measures(networks.scorers, networks.model.tap, layout), direction.t)
+    chunks = chunks_of(direction.edit, codes, walk_measures(networks.scorers, networks.model, layout), direction.t)
     # Only the first process reads them.
     networks.renderer.render(direction.name, chunks, wait=process_rank()[0] == 0)
     return Rendered(direction, chunks, replace(layout, walks=min(layout.walks, len(codes))))
@@ -68,13 +77,16 @@ def gather_walks(
     """`store_sheet` takes each sheet of pictures as it is read, and returns its path."""
     direction, scorers, edit = rendered.direction, networks.scorers, rendered.direction.edit
     pooled, pictures = features(networks.model.tap), sprites(rendered.layout)
-    scores, distances, sheets = [], [], []
+    ends = changes(networks.model.frame).product
+    scores, distances, sheets, shares, total = [], [], [], [], np.zeros(1)
     for chunk in rendered.chunks:
         # Features far outweigh scores, and a rebuild does not need them.
         products = networks.renderer.read(chunk, [each for each in chunk.measures if each.key != pooled.key])
         scores.append(scores_in(products, scorers.shown))
         if scorers.distances:
             distances.append(np.stack([products[from_centre(each).product]["rows"] for each in scorers.distances], -1))
+        total = total + products[ends]["sum"]
+        shares.append(products[ends]["shares"])
         sheets += [store_sheet(sheet.tobytes()) for sheet in products.get(pictures.product, {}).values()]
     straight = edit if isinstance(edit, Straight) else None
     return Walked(
@@ -84,6 +96,7 @@ def gather_walks(
         distances=np.concatenate(distances) if distances else None,
         pictures=rendered.layout.record(sheets) if sheets else None,
         vector=(edit.space.name, edit.space.over_layers(straight.vector).ravel()) if straight else None,
+        changes=(total / sum(map(len, shares)), np.concatenate(shares)),
         group=direction.group,
         along=straight.along if straight else None,
         random=random,

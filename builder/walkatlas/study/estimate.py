@@ -122,7 +122,7 @@ def _frame_cost(context: Context) -> tuple[float, float]:
     """The seconds and the WebP bytes that a frame takes."""
     renderer, model, layout = context.networks.renderer, context.model, context.plan.layout
     codes = context.sampler.draw(np.arange(max(4, renderer.batches.size)))
-    measures, times = walk_measures(context.networks.scorers, model.tap, layout), list[float]()
+    measures, times = walk_measures(context.networks.scorers, model, layout), list[float]()
     while len(times) < 2 or sum(times) < SAMPLE_SECONDS:
         start = time.perf_counter()
         pictures = renderer.batches.measure(unedited(model), codes, OWN_IMAGE, measures)[sprites(layout).key].cpu()
