@@ -8,9 +8,9 @@ import pytest
 from PIL import Image, ImageCms
 
 from inversion.albums import inverted, sections, write_photos
+from sources import edited
 from walkatlas import WalkatlasError
 from walkatlas.photos.album import Album, Framing
-from walkatlas.photos.inversion import batches as batching
 
 RAMP = np.tile(np.linspace(0.2, 0.8, 16), (16, 1))
 GREY = np.rint(255 * RAMP).astype(np.uint8)
@@ -157,8 +157,7 @@ def test_lab_srgb_and_a_profile_left_over_from_a_conversion(tmp_path):
 def test_codes_cached_under_another_reading_are_not_reused(study, monkeypatch):
     write_photos(study, 4)
     study.write(**sections(""))
-    with monkeypatch.context() as earlier:
-        earlier.setattr(batching, "READING", batching.READING - 1)
+    with edited("photos.colour.upright_srgb"), monkeypatch.context() as earlier:
         earlier.setattr(Framing, "pixels", lambda self, _: np.zeros((self.height, self.width, 3), np.uint8))
         assert np.ptp(inverted(study).inverted[0].codes.latents, axis=0).max() < 1e-3
     assert np.ptp(inverted(study).inverted[0].codes.latents, axis=0).max() > 0.5

@@ -2,12 +2,12 @@
 
 import uuid
 from pathlib import Path
-from typing import Any
 
 import numpy as np
 
+from walkatlas.caching.own_code import own_code
 from walkatlas.caching.reads import Reads, file_hash
-from walkatlas.caching.store import Cache
+from walkatlas.caching.store import Cache, digest
 
 TOLERANCE = 1e-3
 """Of an output's largest value. Devices differ by about a hundredth of this."""
@@ -25,18 +25,18 @@ class Edition:
 
     def __init__(self, cache: Cache, parts: object, reads: Reads) -> None:
         """`parts` are the network's hashes. It must have been run, so that `reads` knows what it reads."""
-        self._cache, self._current, self._folder = cache, ("edition", parts, reads.hashes(cache)), reads.folder
+        self._cache, self._folder = cache, reads.folder
+        self._current = ("edition", parts, reads.hashes(cache), own_code(Edition))
         with cache.editing(self._current) as current:
             with cache.editing(("evidence", current.get("name"))) as evidence:
-                holds = bool(evidence) and self._files_are_unchanged(evidence["files"])
+                holds = bool(evidence) and all(
+                    file_hash(self._folder / name, cache) == known for name, known in evidence["files"].items()
+                )
             if not holds:
                 current["name"] = uuid.uuid4().hex
                 with cache.editing(("evidence", current["name"])) as evidence:
                     evidence.update(files={}, outputs={})
         self.name: str = current["name"]
-
-    def _files_are_unchanged(self, files: dict[str, Any]) -> bool:
-        return all(file_hash(self._folder / name, self._cache) == known for name, known in files.items())
 
     def add_files(self, paths: set[Path]) -> None:
         with self._cache.editing(("evidence", self.name)) as evidence:
@@ -61,7 +61,7 @@ class Edition:
     def mark_used(self) -> None:
         """Pruning takes the least recently used first, and the edition must outlast its results."""
         for parts in (self._current, ("evidence", self.name)):
-            self._cache.mark_used(parts)
+            self._cache.mark_used(digest(parts))
 
 
 def _agree(pairs: list[tuple[np.ndarray, np.ndarray]]) -> bool:

@@ -27,9 +27,8 @@ def check_finite(values: np.ndarray, what: str) -> None:
 def probe(run: Callable[[slice], Tensor], what: str) -> Tensor:
     """A network's output for all of a few fixed inputs, after checking that the first gives the same alone."""
     together = run(slice(None))
-    first, alone = together[:1].float().cpu().numpy(), run(slice(1)).float().cpu().numpy()
-    check_finite(together.float().cpu().numpy(), what)
-    if not _close(first, alone, 1e-3):
+    check_finite(values := together.float().cpu().numpy(), what)
+    if not _close(values[:1], run(slice(1)).float().cpu().numpy(), 1e-3):
         raise WalkatlasError(
             f"{what} gives different results for the same input. Fix any noise it draws, and any statistics "
             "it takes over the batch: in eval mode an output must depend on its own input alone."

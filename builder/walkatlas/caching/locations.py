@@ -1,11 +1,19 @@
-"""Telling a user's files from those of Python, installed libraries and walkatlas."""
+"""Where the cache is, and which files are a user's and not those of Python, installed libraries or walkatlas."""
 
+import os
 import sysconfig
 from pathlib import Path
 from types import ModuleType
 
-INSTALLED = (*(sysconfig.get_path(name) for name in ("stdlib", "purelib", "platlib")), str(Path(__file__).parent))
+from platformdirs import user_cache_path
+
+PACKAGE = Path(__file__).parents[1]
+INSTALLED = (*(sysconfig.get_path(name) for name in ("stdlib", "purelib", "platlib")), str(PACKAGE))
 PACKAGE_FOLDERS = {"site-packages", "dist-packages"}
+
+
+def default_cache() -> Path:
+    return Path(os.environ.get("WALKATLAS_CACHE") or user_cache_path("walkatlas")).expanduser()
 
 
 def is_installed(file: str | Path) -> bool:

@@ -3,11 +3,12 @@
 import os
 import sys
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager, suppress
+from contextlib import contextmanager
 from functools import cache as once
 from pathlib import Path
 
 from walkatlas.caching.locations import file_of, is_installed
+from walkatlas.caching.source import source_hash
 from walkatlas.caching.store import Cache
 from walkatlas.files import sha256_of
 
@@ -69,9 +70,7 @@ class Reads:
 def _is_input(path: Path) -> bool:
     if is_installed(path) or "__pycache__" in path.parts or any(map(path.is_relative_to, SYSTEM_FOLDERS)):
         return False
-    with suppress(OSError):
-        return path.is_file()
-    return False
+    return os.path.isfile(path)  # noqa: PTH113 (Path.is_file raises where permission is denied)
 
 
 @once
@@ -90,7 +89,7 @@ def file_hash(path: Path, cache: Cache) -> str | None:
     try:
         status = path.stat()
         if status.st_size < LARGE_BYTES:
-            return sha256_of(path)
+            return source_hash(path.read_bytes()) if path.suffix == ".py" else sha256_of(path)
         stamp = ("file", str(path), status.st_size, status.st_mtime_ns, status.st_ctime_ns)
         return cache.remember_record(stamp, lambda: {"sha256": sha256_of(path)})["sha256"]
     except OSError:

@@ -12,14 +12,12 @@ from typing import Any
 import msgpack
 import numpy as np
 from filelock import BaseFileLock, FileLock
-from platformdirs import user_cache_path
 
+from walkatlas.caching.locations import default_cache
+from walkatlas.caching.own_code import own_code
 from walkatlas.files import PathLike, replacing
 
 Arrays = dict[str, np.ndarray]
-
-REVISION = 1
-"""Part of every key. Raise it with any change to how a cached value is computed."""
 
 
 def digest(*parts: object) -> str:
@@ -41,7 +39,7 @@ def digest(*parts: object) -> str:
         else:
             state.update(f"{part!r};".encode())
 
-    feed((REVISION, parts))
+    feed(parts)
     return state.hexdigest()[:32]
 
 
@@ -49,7 +47,7 @@ class Cache:
     """Safe to share between processes: an entry appears whole, and a lock keeps two from making it."""
 
     def __init__(self, folder: PathLike | None = None) -> None:
-        self.folder = Path(folder or os.environ.get("WALKATLAS_CACHE") or user_cache_path("walkatlas")).expanduser()
+        self.folder = Path(folder or default_cache()).expanduser()
         self.downloads = self.folder / "downloads"
         self.arrays = self.folder / "arrays"
         self.fetched: dict[tuple[str, str | None], tuple[Path, str]] = {}
@@ -67,14 +65,11 @@ class Cache:
                 }
         except Exception:
             return None
-        self._touch(key)
+        self.mark_used(key)
         # The checksums cover the arrays but not the list of them.
         return arrays if str(arrays.pop("key", None)) == digest(key, sorted(arrays)) else None
 
-    def mark_used(self, parts: object) -> None:
-        self._touch(digest(parts))
-
-    def _touch(self, key: str) -> None:
+    def mark_used(self, key: str) -> None:
         """Pruning goes by the time of last use."""
         with contextlib.suppress(OSError):
             os.utime(self.path(key))
@@ -90,18 +85,20 @@ class Cache:
         return FileLock(path)
 
     def remember(self, parts: object, compute: Callable[[], Arrays]) -> Arrays:
-        """The entry for the inputs `parts`, computed by the first process to want it."""
-        key = digest(parts)
+        """The entry for the inputs `parts` and the code of `compute`, made by the first process to want it."""
+        return self._entry(digest(parts, own_code(compute, Cache)), compute)
+
+    def remember_record(self, parts: object, compute: Callable[[], Any]) -> Any:
+        """As `remember`, for plain values."""
+        return _unpacked(self._entry(digest(parts, own_code(compute, Cache)), lambda: _packed(compute())))
+
+    def _entry(self, key: str, compute: Callable[[], Arrays]) -> Arrays:
         if (found := self.get(key)) is not None:
             return found
         with self.lock(key):
             if (found := self.get(key)) is None:
                 self.put(key, found := compute())
         return found
-
-    def remember_record(self, parts: object, compute: Callable[[], Any]) -> Any:
-        """As `remember`, for plain values."""
-        return _unpacked(self.remember(parts, lambda: _packed(compute())))
 
     @contextlib.contextmanager
     def editing(self, parts: object) -> Iterator[dict[str, Any]]:

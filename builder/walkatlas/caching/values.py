@@ -18,6 +18,8 @@ import torch
 from torch import Tensor, nn
 
 from walkatlas.caching.locations import file_of, is_installed
+from walkatlas.caching.own_code import SOURCES, own_code
+from walkatlas.caching.source import hash_of, instructions, source_hash
 from walkatlas.caching.store import digest
 
 PLAIN = (int, float, complex, str, bytes, range, slice, Enum, PurePath, np.generic, np.dtype, torch.dtype, type(None))
@@ -34,10 +36,13 @@ def contents(value: object) -> str:
     """A hash of a network, a function or any data, with all that it refers to.
 
     A user's functions and classes count as they are in memory, with their closures and the globals that they name,
-    so it does not matter where or when they were defined. A library's count by its version.
+    so it does not matter where or when they were defined. A library's count by its version, and ours by their source.
     """
     walker = _Walker()
-    return digest(walker.describe(value), sorted(file.read_bytes() for file in walker.class_files if file.is_file()))
+    described, files = walker.describe(value), filter(Path.is_file, walker.class_files)
+    # A library's files are long, and nobody edits their comments.
+    hashes = [hash_of(file.read_bytes()) if is_installed(file) else source_hash(file.read_bytes()) for file in files]
+    return digest(described, sorted(hashes))
 
 
 class _Walker:
@@ -85,7 +90,7 @@ class _Walker:
                 return self._function(value)
             case type() | FunctionType():
                 wrapped = self.describe(vars(value).get("__wrapped__"))
-                return value.__qualname__, _version(value.__module__), wrapped
+                return value.__qualname__, _version(value.__module__), own_code(value).key, wrapped
             case MethodType():
                 return self.describe((value.__func__, value.__self__))
             case partial():
@@ -95,7 +100,7 @@ class _Walker:
             case staticmethod() | classmethod():
                 return self.describe(value.__func__)
             case CodeType():
-                return value.co_code, value.co_names, self.describe(value.co_consts)
+                return self.describe(instructions(value))
         kind = type(value)
         if _is_users(kind.__module__) or dataclasses.is_dataclass(kind) or kind in (Namespace, SimpleNamespace):
             return self.describe(kind), self._attributes(value)
@@ -108,7 +113,8 @@ class _Walker:
         return self.describe({name: v for name, v in named if not name.startswith("__") or isinstance(v, FunctionType)})
 
     def _network(self, network: nn.Module) -> object:
-        if file := file_of(sys.modules.get(type(network).__module__)):
+        module = type(network).__module__
+        if module not in SOURCES and (file := file_of(sys.modules.get(module))):
             self.class_files.add(Path(file))
         # Hooks are kept under numbers that differ from run to run.
         state = {

@@ -50,6 +50,8 @@ def fetch(
         raise WalkatlasError(f'The sha256 of {source} must be 64 hexadecimal digits, not "{sha256}".')
     folder = cache / hashlib.sha256(source.encode()).hexdigest()[:16]
     target, staging, note = folder / name, folder.with_suffix(".partial"), folder.with_suffix(".json")
+    # A version changes whenever the file does, and is None if the host offers no such thing.
+    version_of, save = (_version_on_hub, _from_hub) if source.startswith("hf://") else (_version_at_url, _from_url)
     try:
         if expected is not None and target.is_file() and sha256_of(target) == expected:
             return Download(target, expected)
@@ -59,7 +61,7 @@ def fetch(
             if stored and stored == expected:  # Another build fetched it while this one waited.
                 return Download(target, stored)
             try:
-                version = None if expected else _version(source)
+                version = None if expected else version_of(source)
             except WalkatlasError as error:
                 if stored is None:
                     raise
@@ -69,7 +71,7 @@ def fetch(
                 return Download(target, stored)
             staging.mkdir(exist_ok=True)
             try:
-                download = (_from_hub if source.startswith("hf://") else _from_url)(source, staging / name)
+                download = save(source, staging / name)
                 found = _verify(download, source, expected, check)
                 download.replace(target)
             finally:
@@ -87,11 +89,6 @@ def _noted(note: Path) -> object:
     with suppress(OSError, ValueError):
         return json.loads(note.read_bytes())
     return None
-
-
-def _version(source: str) -> str | None:
-    """What changes whenever the file does, or None if its host offers no such thing."""
-    return _version_on_hub(source) if source.startswith("hf://") else _version_at_url(source)
 
 
 def _file_name(source: str) -> str:

@@ -19,8 +19,6 @@ from walkatlas.render.measures import from_bytes
 FORMATS = ("JPEG", "PNG", "WEBP", "TIFF", "BMP", "GIF", "AVIF", "HEIF", "JPEG2000", "PPM")
 """Not all that Pillow knows, since it hands some formats to other programs."""
 NOT_PHOTOS = {".csv", ".tsv", ".xlsx", ".txt", ".md", ".json", ".xmp", ".db", ".ini", ".npy", ".npz", ".pt"}
-READING = 2
-"""Part of the key of all that is cached for a photo. Raise it with any change to the pixels that a file gives."""
 
 
 @once

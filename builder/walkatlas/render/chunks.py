@@ -9,6 +9,7 @@ import numpy as np
 from torch import Tensor
 
 from walkatlas.caching.identity import check_finite
+from walkatlas.caching.own_code import own_code
 from walkatlas.caching.store import Arrays, Cache, digest
 from walkatlas.progress import Reporter, no_progress
 from walkatlas.render.codes import Codes
@@ -36,7 +37,7 @@ class Chunk:
 
     @cached_property
     def key(self) -> str:
-        return digest(self.source.key(self.codes, self.t), self.codes.key())
+        return digest(self.source.key(self.codes, self.t), self.codes.key(), own_code(self.source, Renderer).key)
 
     def count(self, measure: Measure) -> int:
         """How many of the chunk's codes the measure keeps."""
@@ -44,7 +45,7 @@ class Chunk:
         return min(len(self.codes), limit)
 
     def key_of(self, measure: Measure) -> str:
-        return digest(self.key, measure.product, self.count(measure))
+        return digest(self.key, measure.product, self.count(measure), own_code(measure.take, measure.keep).key)
 
 
 def chunks_of(

@@ -77,7 +77,7 @@ def load_scorer(
     """`images` are the probe of the generator with that identity, on the device."""
     scoring = settings.load(python, cache)
     network = scoring.network.eval().requires_grad_(False).float()
-    parts = (generator, contents(network), scoring.sources)
+    parts = (generator, contents((network, scoring.compare)), scoring.sources)
     network.to(images.device)
     output = probe(lambda rows: network(images[rows]), f'The scorer "{name}"')
     edition = Edition(cache, parts, python.reads) if scoring.sources else None

@@ -7,9 +7,10 @@ import torch
 from torch import Tensor
 
 from walkatlas.caching.identity import check_finite
+from walkatlas.caching.own_code import own_code
 from walkatlas.caching.store import Arrays, digest
 from walkatlas.devices import halved
-from walkatlas.photos.album import READING, Photo
+from walkatlas.photos.album import Photo
 from walkatlas.photos.inversion.inverter import Inverter
 from walkatlas.render.sharing import share_out
 
@@ -43,7 +44,8 @@ def each_photo(
     Photos are cached one by one, so that adding or dropping some leaves the others' results good.
     """
     renderer, cache = inverter.renderer, inverter.renderer.cache
-    keys = {photo: digest(key_of(photo), photo.digest, READING, repr(inverter.framing)) for photo in photos}
+    common = digest(own_code(each_photo, begin), repr(inverter.framing))
+    keys = {photo: digest(key_of(photo), photo.digest, common) for photo in photos}
     found: dict[Photo, Arrays] = {}
 
     def missing(among: Sequence[Photo]) -> list[Photo]:
