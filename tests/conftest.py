@@ -1,5 +1,6 @@
 import os
 import sys
+import zipfile
 from pathlib import Path
 
 import pytest
@@ -15,6 +16,14 @@ def shared():
     folder = Path(__file__).resolve().parents[2] / "shared"
     if not folder.is_dir():
         pytest.skip("the folder ../shared, with others' models and files, is absent")
+    return folder
+
+
+@pytest.fixture(scope="session")
+def golden(tmp_path_factory):
+    """A tiny checkpoint in each format, beside its reference images. See checkpoints/golden.md."""
+    with zipfile.ZipFile(Path(__file__).with_name("checkpoints") / "golden.zip") as archive:
+        archive.extractall(folder := tmp_path_factory.mktemp("golden"))
     return folder
 
 

@@ -36,8 +36,8 @@ def config(checkpoint, live):
 
 
 @pytest.mark.parametrize("name", CASES)
-def test_a_direction_from_one_class_is_carried_to_others(visit, shared, tmp_path, name):
-    checkpoint = shared / "checkpoints" / name
+def test_a_direction_from_one_class_is_carried_to_others(visit, golden, tmp_path, name):
+    checkpoint = golden / name
     site, network = build(tmp_path, config(checkpoint, True), RANDOM), load_generator(checkpoint)
     pool, reader = record(site, "compass"), visit(site, "#page=compass", accept_downloads=True)
     reader.choose("Class", "class 5")
@@ -77,8 +77,8 @@ def test_a_direction_from_one_class_is_carried_to_others(visit, shared, tmp_path
     assert site.direction("Detail")["space"] == pool["levels"]["detail"]["space"]
 
 
-def test_without_live_it_still_sorts_calibrates_ranks_and_exports(visit, shared, tmp_path):
-    site = build(tmp_path, config(shared / "checkpoints" / CASES[0], False), RANDOM)
+def test_without_live_it_still_sorts_calibrates_ranks_and_exports(visit, golden, tmp_path):
+    site = build(tmp_path, config(golden / CASES[0], False), RANDOM)
     dark, bright = extremes(site, "brightness", label=2)
     reader = visit(site, sorting(dark, bright[1:]), accept_downloads=True)
     drag(reader, tile(reader, bright[0]), "right")

@@ -91,8 +91,8 @@ def test_a_damaged_model_gives_a_message(visit, painted, tmp_path):
 
 @pytest.mark.slow
 @pytest.mark.parametrize("name", CHECKPOINTS)
-def test_every_checkpoint_matches_torch_in_the_page(visit, shared, tmp_path, name):
-    checkpoint = shared / "checkpoints" / name
+def test_every_checkpoint_matches_torch_in_the_page(visit, golden, tmp_path, name):
+    checkpoint = golden / name
     network = load_generator(checkpoint)
     config = f"""
         live = true

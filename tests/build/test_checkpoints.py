@@ -32,8 +32,8 @@ CASES = [
 
 
 @pytest.mark.parametrize("case", CASES)
-def test_every_format_builds_with_every_kind_of_direction(study, shared, case):
-    path = shared / "checkpoints" / case
+def test_every_format_builds_with_every_kind_of_direction(study, golden, case):
+    path = golden / case
     generator = walkatlas.load_generator(path)
     entries = [direction("Svm", "svm", attribute="brightness"), direction("Sefa", "sefa"), direction("Pca", "pca")]
     entries += [direction("Layer", "random", space=generator.layers[0])]
@@ -102,7 +102,7 @@ def test_a_checkpoint_is_downloaded_once_and_a_web_page_never_kept(study, server
     [("ffhq", "stylegan2_ada.pkl"), ("scenes", "tf_stylegan2.pkl"), ("places", "biggan_G_ema.pth")],
 )
 def test_each_published_example_builds_with_stand_ins_from_a_local_server(
-    study, server, shared, tiny_siglip, example, stand_in
+    study, server, golden, tiny_siglip, example, stand_in
 ):
     assert run("init", study.path, "--example", example).exit_code == 0
     assert "already there" in run("init", study.path, "--example", example).output
@@ -110,7 +110,7 @@ def test_each_published_example_builds_with_stand_ins_from_a_local_server(
     text = path.read_text("utf-8")
     assert "licence" in text.lower()
     config = tomllib.loads(text)
-    (study.path / "model").write_bytes((shared / "checkpoints" / stand_in).read_bytes())
+    (study.path / "model").write_bytes((golden / stand_in).read_bytes())
     for real, small in {
         config["generator"]["checkpoint"]: f"{server}/model",
         config["scorers"][0]["model"]: tiny_siglip.as_posix(),

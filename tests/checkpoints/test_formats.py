@@ -69,8 +69,8 @@ def saved(content, folder):
 
 
 @pytest.mark.parametrize("name", GOLDEN)
-def test_golden_checkpoints_match_their_reference(shared, name):
-    generator = matches_reference(shared / "checkpoints" / name)
+def test_golden_checkpoints_match_their_reference(golden, name):
+    generator = matches_reference(golden / name)
     assert (generator.architecture, generator.source_format) == GOLDEN[name]
 
 

@@ -89,8 +89,8 @@ def test_every_architecture_is_exported_with_every_space(name):
 
 @pytest.mark.slow
 @pytest.mark.parametrize("name", CHECKPOINTS)
-def test_every_checkpoint_is_exported_with_every_space(shared, name):
-    check_every_space(load_generator(shared / "checkpoints" / name))
+def test_every_checkpoint_is_exported_with_every_space(golden, name):
+    check_every_space(load_generator(golden / name))
 
 
 @pytest.mark.parametrize("in_w", [False, True])

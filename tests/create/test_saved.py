@@ -73,11 +73,11 @@ def test_a_truncated_file_is_refused(study):
 
 
 @pytest.mark.parametrize("name", IDENTITIES)
-def test_identities_never_change(shared, tmp_path, name, monkeypatch):
+def test_identities_never_change(golden, tmp_path, name, monkeypatch):
     """Readers' files hold these. A change to how an architecture stores its weights must keep them."""
     # BigGAN's weights take in square roots, whose last digit in torch depends on the processor. NumPy's are exact.
     monkeypatch.setattr(torch.Tensor, "sqrt", lambda values: torch.as_tensor(np.sqrt(values.numpy())))
-    network = load_generator(shared / "checkpoints" / name)
+    network = load_generator(golden / name)
     save_generator(network, tmp_path / "copy.safetensors")
     assert generator_identity(network) == IDENTITIES[name]
     assert generator_identity(load_generator(tmp_path / "copy.safetensors")) == IDENTITIES[name]

@@ -141,9 +141,9 @@ def test_ganspace_components_and_edits(study):
 
 
 @pytest.mark.parametrize("checkpoint", ["biggan_G_ema.pth", "genforce_pggan.pth"])
-def test_a_w_direction_is_refused_where_there_is_no_w(study, shared, checkpoint):
+def test_a_w_direction_is_refused_where_there_is_no_w(study, golden, checkpoint):
     entry = direction("A", "file", path=study.save("a.npy", np.ones(16)), space="w")
-    assert "has no W space" in study.refusal(entry, f"checkpoint = '{shared / 'checkpoints' / checkpoint}'", BRIGHTNESS)
+    assert "has no W space" in study.refusal(entry, f"checkpoint = '{golden / checkpoint}'", BRIGHTNESS)
 
 
 @pytest.fixture

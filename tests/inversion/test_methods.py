@@ -58,8 +58,8 @@ def test_a_conditional_generator_without_w_needs_the_photos_class(study):
 
 @pytest.mark.slow
 @pytest.mark.parametrize("file", ["stylegan3_r.pkl", "tf_stylegan1.pkl", "genforce_pggan.pth", "biggan_G_ema.pth"])
-def test_every_architecture_can_be_optimised(study, shared, file):
-    generator = walkatlas.load_generator(path := shared / "checkpoints" / file)
+def test_every_architecture_can_be_optimised(study, golden, file):
+    generator = walkatlas.load_generator(path := golden / file)
     z = torch.randn(1, generator.z_dim, generator=torch.Generator().manual_seed(0))
     pixels = to_bytes(generator.generate(z, 0 if generator.classes else None))[0].numpy()
     (study.path / "photos").mkdir()
