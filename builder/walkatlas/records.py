@@ -462,11 +462,19 @@ class Gallery(TypedDict):
     latents: Latents | None
 
 
-class Level(TypedDict):
+class OpenLevel(TypedDict):
     space: str
-    bytes: NotRequired[Column]
-    coordinates: NotRequired[Column]
+    bytes: Column
     steps: Column
+
+
+class ConcealedLevel(TypedDict):
+    space: str
+    coordinates: Column
+    steps: Column
+
+
+Level = OpenLevel | ConcealedLevel
 
 
 class Compass(Gallery):

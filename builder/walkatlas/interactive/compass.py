@@ -99,9 +99,10 @@ def _level(store: Store, cache: Cache, space: Space, codes: Codes, concealed: bo
         return _compact(principal_coordinates(points) if concealed else points, dtype)
 
     compact = cache.remember(("pool", concealed, space.model.key, codes.key(), space.name), compute)
-    level: records.Level = {"space": space.name, "steps": write_column(store, compact["steps"])}
-    level["coordinates" if concealed else "bytes"] = write_column(store, compact["counts"], dtype)
-    return level
+    steps, counts = write_column(store, compact["steps"]), write_column(store, compact["counts"], dtype)
+    if concealed:
+        return {"space": space.name, "steps": steps, "coordinates": counts}
+    return {"space": space.name, "steps": steps, "bytes": counts}
 
 
 def _compact(values: np.ndarray, dtype: str) -> Arrays:

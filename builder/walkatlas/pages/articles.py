@@ -3,14 +3,13 @@
 import re
 from collections.abc import Callable, Collection
 from pathlib import Path
-from typing import Annotated, Any
+from typing import Annotated, Any, cast
 from urllib.parse import unquote, urlsplit
 
 import yaml
 from pydantic import BeforeValidator, Field
 from pydantic_core import ErrorDetails
 
-from walkatlas.bundle.storage import Record
 from walkatlas.config.fields import Name, Section
 from walkatlas.config.validation import validated
 from walkatlas.errors import WalkatlasError, listed, noting
@@ -19,6 +18,7 @@ from walkatlas.pages.links import Link, article_page
 from walkatlas.pages.markup import Markup
 from walkatlas.pages.output import hashed_path
 from walkatlas.pages.pictures import SHOWN, is_picture, plain_address, plain_picture
+from walkatlas.records import Address, Article
 
 
 class Author(Section):
@@ -57,7 +57,7 @@ def _front_matter(text: str, path: Path) -> FrontMatter:
     return validated(FrontMatter, data, f"The front matter of {path}", path.parent, _advice)
 
 
-def read_article(path: Path, pages: Collection[str], check: Callable[[Link], None], files: dict[str, bytes]) -> Record:
+def read_article(path: Path, pages: Collection[str], check: Callable[[Link], None], files: dict[str, bytes]) -> Article:
     """`pages` are the names of the site's pages. Files that the article refers to are put in `files`."""
 
     def resolve(address: str, picture: bool) -> str:
@@ -91,7 +91,7 @@ def read_article(path: Path, pages: Collection[str], check: Callable[[Link], Non
 
     markup = Markup(read_text(path), resolve, check)
     front = _front_matter(markup.front_matter, path)
-    links = []
+    links: list[Address] = []
     for label, address in front.links.items():
         with noting(markup.problems, f"links.{label}"):
             links.append({"label": label, "address": resolve(address, False)})
@@ -99,5 +99,5 @@ def read_article(path: Path, pages: Collection[str], check: Callable[[Link], Non
     text, figures = markup.body()
     if markup.problems:
         raise listed(markup.problems, str(path))
-    made = {"page": article_page(path.name), "abstract": abstract, "links": links, "text": text, "figures": figures}
-    return front.model_dump() | made
+    given, page = cast(Article, front.model_dump()), article_page(path.name)
+    return given | {"page": page, "abstract": abstract, "links": links, "text": text, "figures": figures}

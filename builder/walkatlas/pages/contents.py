@@ -11,11 +11,12 @@ from walkatlas.pages.links import Link, article_page, methods_page, study_page
 from walkatlas.pages.output import Output
 from walkatlas.pages.pictures import with_plain_pictures
 from walkatlas.pages.templates import read_overrides
+from walkatlas.records import Site, StudyEntry
 
 
 @dataclass
 class Contents:
-    record: Record
+    record: Site
     pages: Sequence[str]
     files: dict[str, bytes]
     """What the articles refer to, by published path."""
@@ -25,7 +26,7 @@ class Contents:
         self._check_walks(output, indexes)
         for path, content in self.files.items():
             output.write(path, content)
-        return self.record | {"studies": [{"key": key, "index": index} for key, index in indexes.items()]}
+        return {**self.record, "studies": [StudyEntry(key=key, index=index) for key, index in indexes.items()]}
 
     def _check_walks(self, output: Output, indexes: Mapping[str, str]) -> None:
         """A figure would show another walk under the same caption. Filters choose the walks, so this comes late."""
@@ -49,16 +50,15 @@ def read_contents(settings: Publishing, names: Mapping[str, Mapping[str, Sequenc
     if len(set(pages)) < len(pages):
         raise WalkatlasError("site.articles names two files with the same name. Rename one.")
     files: dict[str, bytes] = {}
-    record: Record = {"articles": [], "theme": "", "templates": {}}
-    record |= settings.model_dump(include={"authors", "license", "doi"})
-    record["url"] = settings.url and settings.url.removesuffix("index.html").rstrip("/") + "/"
+    url = settings.url and settings.url.removesuffix("index.html").rstrip("/") + "/"
+    authors, terms, doi = settings.authors, settings.license, settings.doi
+    record = Site(studies=[], articles=[], url=url, authors=authors, license=terms, doi=doi, theme="", templates={})
     if paths:
         # Late, since a study with no article need not wait for the Markdown and LaTeX libraries.
         from walkatlas.pages.articles import read_article
 
         record["articles"] = [read_article(path, pages, lambda link: link.check(studies), files) for path in paths]
-    if settings.theme:
-        record["theme"] = with_plain_pictures(read_text(settings.theme))
+    record["theme"] = with_plain_pictures(read_text(settings.theme)) if settings.theme else ""
     if settings.templates:
         overrides = read_overrides(settings.templates)
         record["templates"] = {name: with_plain_pictures(text) for name, text in overrides.items()}

@@ -13,7 +13,7 @@ from mdit_py_plugins.dollarmath import dollarmath_plugin
 from mdit_py_plugins.footnote import footnote_plugin
 from mdit_py_plugins.front_matter import front_matter_plugin
 
-from walkatlas.bundle.storage import Record
+from walkatlas import records
 from walkatlas.errors import WalkatlasError, noting, suggest
 from walkatlas.pages.links import VIEWS, Link
 from walkatlas.pages.mathematics import mathml
@@ -61,7 +61,7 @@ class Markup:
         self._tokens = self._parser.parse(text, {})
         self.front_matter = "".join(token.content for token in self._tokens if token.type == "front_matter")
 
-    def body(self) -> tuple[list[str], list[Record]]:
+    def body(self) -> tuple[list[str], list[records.Figure]]:
         """The HTML before, between and after the figures, and the figures."""
         figures, where = [], "line 1"
         for token in self._tokens:
@@ -83,7 +83,7 @@ class Markup:
         renderer: Any = self._parser.renderer
         return renderer.render(tokens, self._parser.options, {})
 
-    def _figure(self, token: Token, where: str) -> Record:
+    def _figure(self, token: Token, where: str) -> records.Figure:
         if token.level:
             raise WalkatlasError("a figure cannot be part of a list, quotation or footnote. Remove its indentation.")
         views = list(dict.fromkeys(token.info.replace(",", " ").split()[1:]))

@@ -67,7 +67,8 @@ const LIVE = where(
   ({ size, parts }) => size === Object.values(parts).reduce((sum, part) => sum + part.rows * part.size, 0),
 );
 
-export type Pool = Checked<typeof POOL> & {
+export type Compass = Checked<typeof POOL>;
+export type Pool = Compass & {
   truncation: number | null;
   /** How many of the first images have codes from files or photos, so that their ids are not seeds. */
   unseeded: number;

@@ -165,6 +165,7 @@ export type Matched = Checked<typeof MATCHED>;
 /** A direction at the matched change. */
 export type Reached = Matched["directions"][number];
 export type Baseline = Checked<typeof BASELINE>;
+export type Findings = Checked<typeof FINDINGS>;
 export type Overview = Checked<typeof OVERVIEW>;
 
 /** Something found about what one direction does to one attribute. */
