@@ -1,4 +1,4 @@
-"""The commands. Each is a thin wrapper, and imports its work only when run."""
+"""The commands. Each is a thin wrapper of the Python call of its name, which is imported only when run."""
 
 import atexit
 import gc
@@ -11,10 +11,11 @@ from typing import Any
 
 import click
 
+import walkatlas
+from walkatlas.commands import EXAMPLES, SHEET_SEEDS, UNUSED_DAYS
 from walkatlas.errors import WalkatlasError, WalkatlasWarning, file_errors
 
 PATH = click.Path(path_type=Path)
-EXAMPLES = ("landscapes", "ffhq", "scenes", "places", "photos")
 
 cache_option = click.option(
     "--cache", type=PATH, help="The cache folder. Default: WALKATLAS_CACHE, or your user cache."
@@ -76,11 +77,9 @@ def main() -> None:
     help="landscapes and photos come with their models; the others name a published model to download.",
 )
 @click.option("--pages", is_flag=True, help="Add a workflow that publishes to GitHub Pages, also to an existing study.")
-def init(dir: Path, example: str, pages: bool) -> None:
+def init(**options: Any) -> None:
     """Start a study in DIR, with a commented walkatlas.toml."""
-    from walkatlas.commands.init import init
-
-    click.echo(init(dir, example, pages))
+    click.echo(walkatlas.init(**options))
 
 
 @main.command()
@@ -95,10 +94,8 @@ def build(dir: Path, out: Path | None, show: bool, **options: Any) -> None:
     """Build the study whose walkatlas.toml is in DIR."""
     import webbrowser
 
-    from walkatlas.build import build
-
     try:
-        site = build(dir, out, **options)
+        site = walkatlas.build(dir, out, **options)
     except KeyboardInterrupt:
         raise click.ClickException("Stopped. What was rendered is cached: build again to go on.") from None
     if show and not options["dry_run"]:
@@ -108,9 +105,9 @@ def build(dir: Path, out: Path | None, show: bool, **options: Any) -> None:
 @main.command()
 @click.argument("file")
 @click.option("--sheet", type=PATH, help="Write a contact sheet of numbered seeds to this .png, .jpg or .webp file.")
-@click.option("--seeds", default="0-47", show_default=True, help="The sheet's seeds, such as 0-47 or 3,8,100-110.")
+@click.option("--seeds", default=SHEET_SEEDS, show_default=True, help="The sheet's seeds, such as 0-47 or 3,8,100-110.")
 @click.option("--class", "classes", multiple=True, help="The sheet's class, as in walks.classes. May be repeated.")
-@click.option("--truncation", type=click.FloatRange(0, 2, min_open=True), help="Default: as in a build.")
+@click.option("--truncation", type=float, help="Above 0, and at most 2. Default: as in a build.")
 @click.option(
     "--set",
     "settings",
@@ -120,28 +117,23 @@ def build(dir: Path, out: Path | None, show: bool, **options: Any) -> None:
 )
 @cache_option
 @device_option
-def inspect(file: str, **options: Any) -> None:
+def inspect(**options: Any) -> None:
     """Say what FILE is: a checkpoint (a path or URL), a file of directions or latents, or a study's folder.
 
     \b
     To choose seeds for vector arithmetic:
       walkatlas inspect ffhq.pkl --sheet seeds.png --seeds 0-99
     """
-    from walkatlas.commands.inspect import inspect
-
-    click.echo(inspect(file, **options))
+    click.echo(walkatlas.inspect(**options))
 
 
 @main.command()
 @click.argument("site", type=PATH)
 @click.option("--out", type=PATH, required=True, help="The folder for the CSV files.")
 @click.option("--study", help="The title of one of the site's studies. Default: the first.")
-def export(site: Path, out: Path, study: str | None) -> None:
+def export(**options: Any) -> None:
     """Write the numbers of the built SITE as CSV files."""
-    from walkatlas.bundle.reader import open_site
-    from walkatlas.commands.export import export
-
-    for path in export(open_site(site, study), out):
+    for path in walkatlas.export(**options):
         click.echo(path)
 
 
@@ -152,34 +144,28 @@ def export(site: Path, out: Path, study: str | None) -> None:
 @click.option("--labels", is_flag=True, help="Write the steps and the names of the rows round the frames.")
 @cache_option
 @device_option
-def figure(dir: Path, link: str, out: Path, **options: Any) -> None:
+def figure(**options: Any) -> None:
     """Render the walks of the view at LINK, from the study in DIR, at the generator's full resolution.
 
     \b
     The site's Share button gives the command for the view on screen:
       walkatlas figure . "index.html#direction=Snow&walk=3&pins=8,9" --out snow.png
     """
-    from walkatlas.commands.figure import write_figure
-
-    click.echo(write_figure(dir, link, out, **options))
+    click.echo(walkatlas.figure(**options))
 
 
 @main.command()
 @click.argument("site", type=PATH)
 def verify(site: Path) -> None:
     """Check every file of the built SITE against its manifest."""
-    from walkatlas.commands.verify import verify
-
-    click.echo(verify(site))
+    click.echo(walkatlas.verify(site))
 
 
 @main.command()
 @click.argument("site", type=PATH)
 def upgrade(site: Path) -> None:
     """Give the built SITE the current viewer. Needs neither its study nor its models."""
-    from walkatlas.commands.upgrade import upgrade
-
-    click.echo(f"{upgrade(site)} has the current viewer.")
+    click.echo(f"{walkatlas.upgrade(site)} has the current viewer.")
 
 
 @main.command()
@@ -187,9 +173,7 @@ def upgrade(site: Path) -> None:
 @click.option("--out", type=PATH, required=True, help="A .zip to deposit, or an .html that holds a small site whole.")
 def archive(site: Path, out: Path) -> None:
     """Pack the built SITE into one file."""
-    from walkatlas.commands.archive import archive
-
-    click.echo(archive(site, out))
+    click.echo(walkatlas.archive(site, out))
 
 
 @main.group()
@@ -201,26 +185,20 @@ def cache() -> None:
 @cache_option
 def show(cache: Path | None) -> None:
     """Say where the cache is and what it holds."""
-    from walkatlas.caching.store import Cache
-    from walkatlas.commands.cache import show
-
-    click.echo(show(Cache(cache)))
+    click.echo(walkatlas.cache.show(cache=cache))
 
 
 @cache.command()
 @cache_option
 @click.option(
     "--days",
-    type=click.FloatRange(min=0),
-    default=30,
+    type=float,
+    default=UNUSED_DAYS,
     show_default=True,
     help="Delete results unused for this long; 0 deletes all.",
 )
-@click.option("--gigabytes", type=click.FloatRange(min=0), help="Then delete the least recently used beyond this size.")
+@click.option("--gigabytes", type=float, help="Then delete the least recently used beyond this size.")
 @click.option("--downloads", is_flag=True, help="Delete downloaded checkpoints too.")
-def prune(cache: Path | None, **options: Any) -> None:
+def prune(**options: Any) -> None:
     """Delete old results. Built sites do not need them, and a build remakes what it lacks."""
-    from walkatlas.caching.store import Cache
-    from walkatlas.commands.cache import prune
-
-    click.echo(prune(Cache(cache), **options))
+    click.echo(walkatlas.cache.prune(**options))

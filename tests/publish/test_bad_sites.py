@@ -65,7 +65,7 @@ class Copy:
         refusal = None
         for command in [
             lambda: verify(self.site),
-            lambda: export(walkatlas.open_site(self.site), self.folder / "tables"),
+            lambda: export(self.site, self.folder / "tables"),
             lambda: archive(self.site, self.folder / "a.zip"),
             lambda: archive(self.site, self.folder / "a.html"),
             lambda: upgrade(self.site),

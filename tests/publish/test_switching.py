@@ -72,7 +72,7 @@ def check(copies, versions, together=os.name == "posix"):
         for page in finished.glob("*.html"):
             assert (copy / page.name).read_bytes() == page.read_bytes() or not together
         if (copy / "manifest.next.json").exists():
-            assert export(walkatlas.open_site(copy), copy.with_name(f"{copy.name} tables"))
+            assert export(copy, copy.with_name(f"{copy.name} tables"))
             assert contents(upgrade(copy)) == upgraded[finished] and not any(map(Path.is_symlink, copy.iterdir()))
     assert seen == set(versions)
 

@@ -5,19 +5,22 @@ import os
 from collections.abc import Callable
 from functools import cached_property, wraps
 from pathlib import Path
-from typing import Any, TypeVar, cast
+from typing import TYPE_CHECKING, Any, TypeVar, cast
 
 import numpy as np
 from numpy.typing import ArrayLike
 
 from walkatlas.analysis.comparison import set_apart
 from walkatlas.analysis.fits import Fits
+from walkatlas.bundle.data_frames import data_frame
+from walkatlas.bundle.large_tables import LARGE_TABLES
 from walkatlas.bundle.manifest import open_manifest, trusting_format
 from walkatlas.bundle.storage import Record, read_column, read_record
 from walkatlas.bundle.tables import TABLES
 from walkatlas.errors import WalkatlasError, suggest
 
-PER_DIRECTION = ("scores", "fits", "distances", "projection")
+if TYPE_CHECKING:
+    from pandas import DataFrame
 
 F = TypeVar("F", bound=Callable[..., Any])
 
@@ -113,9 +116,14 @@ class Site:
     def table(self, name: str) -> list[Record]:
         """The rows of one of the smaller tables that `export` writes, such as "summary", "effects" or "rules"."""
         if name not in TABLES:
-            hint = f"For {name}, call {name}(direction)." if name in PER_DIRECTION else suggest(name, TABLES)
+            hint = f'Call data_frame("{name}").' if name in LARGE_TABLES else suggest(name, TABLES)
             raise WalkatlasError(f'There is no small table "{name}". {hint}')
         return [dict(zip(TABLES[name].columns, row, strict=True)) for row in TABLES[name].rows(self)]
+
+    @_reads
+    def data_frame(self, name: str) -> "DataFrame":
+        """Any table that `export` writes, such as "summary" or "scores". Needs pandas."""
+        return data_frame(self, name)
 
     @_reads
     def set_apart(self, walks: ArrayLike) -> dict[str, float]:
@@ -172,8 +180,3 @@ class Site:
     @_reads
     def column(self, column: Record) -> np.ndarray:
         return read_column(self.folder, self._files, column)
-
-
-def open_site(path: str | os.PathLike[str], study: str | None = None) -> Site:
-    """Opens the site in the folder `path`, at the study with that title or else the first. Needs no torch."""
-    return Site(path, study)

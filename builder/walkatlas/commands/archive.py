@@ -8,7 +8,8 @@ from walkatlas.bundle.integrity import check_site
 from walkatlas.bundle.manifest import MANIFEST, file_reader, open_manifest, trusting_format
 from walkatlas.bundle.reader import Site
 from walkatlas.bundle.storage import read_record
-from walkatlas.errors import WalkatlasError, warn
+from walkatlas.errors import WalkatlasError, file_errors, warn
+from walkatlas.files import PathLike
 from walkatlas.pages.citation import authors_of, cff
 from walkatlas.pages.ownership import owner_of, replacing_own
 from walkatlas.pages.single import single_page
@@ -31,9 +32,11 @@ def _write_zip(folder: Path, manifest: dict[str, Any], path: Path) -> None:
             archive.writestr(entry, cff(site, index) if name == CITATION else read(name))
 
 
-def archive(site: Path, out: Path) -> Path:
+@file_errors()
+def archive(site: PathLike, out: PathLike) -> Path:
     """Writes a zip or, for a name that ends in .html, one page that holds the whole site."""
-    folder, manifest = open_manifest(site)
+    folder, manifest = open_manifest(Path(site))
+    out = Path(out)
     if out.suffix.lower() not in (".zip", ".html"):
         raise WalkatlasError(f"--out {out} must end in .zip, or in .html for a single page.")
     check_site(folder, manifest)

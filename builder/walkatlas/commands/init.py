@@ -4,9 +4,10 @@ from importlib import resources
 from pathlib import Path
 
 from walkatlas.bundle.manifest import DEFAULT_FOLDER
+from walkatlas.commands import EXAMPLES
 from walkatlas.config.reading import NAME
-from walkatlas.errors import WalkatlasError, some
-from walkatlas.files import replacing
+from walkatlas.errors import WalkatlasError, file_errors, some, suggest
+from walkatlas.files import PathLike, replacing
 from walkatlas.pages.repository import WORKFLOW, ignore_private_inputs
 
 STARTERS = resources.files("walkatlas.templates") / "starters"
@@ -30,8 +31,12 @@ def _study(example: str) -> dict[str, bytes]:
     return files
 
 
-def init(folder: Path, example: str, pages: bool) -> str:
+@file_errors()
+def init(dir: PathLike, *, example: str = EXAMPLES[0], pages: bool = False) -> str:
     """Writes the files, after checking that they would replace nothing, and says what to do next."""
+    if example not in EXAMPLES:
+        raise WalkatlasError(f'There is no example "{example}". {suggest(example, EXAMPLES)}')
+    folder = Path(dir)
     study = {} if pages and (folder / NAME).exists() else _study(example)
     hosting = {}
     if pages:

@@ -1,7 +1,8 @@
 """`walkatlas inspect`: what a checkpoint, a file of directions or latents, or a study's generator is."""
 
+import os
 import tomllib
-from collections.abc import Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from pathlib import Path
 from typing import Any
 
@@ -12,32 +13,41 @@ from walkatlas.checkpoints import NotAGenerator
 from walkatlas.checkpoints.files import read
 from walkatlas.checkpoints.latents import Latents, is_known_layout, latents_in
 from walkatlas.checkpoints.sources import generator_of, load_checkpoint, local_file
+from walkatlas.commands import SHEET_SEEDS
 from walkatlas.commands.contact_sheet import parse_seeds, write_contact_sheet
 from walkatlas.config.reading import NAME, load_config
 from walkatlas.config.study import GeneratorConfig
 from walkatlas.devices import choose_device, exact_arithmetic
 from walkatlas.directions.formats import DirectionFile, read_directions, repeats
 from walkatlas.directions.saved import generator_identity, read_saved
-from walkatlas.errors import WalkatlasError, some
+from walkatlas.errors import WalkatlasError, file_errors, some
+from walkatlas.files import PathLike
 from walkatlas.render.codes import Sampler
 from walkatlas.render.spaces import Model
 from walkatlas.user_python import UserPython
 
 
+@file_errors()
 def inspect(
-    file: str,
-    sheet: Path | None,
-    seeds: str,
-    classes: Sequence[str],
-    truncation: float | None,
-    cache: Path | None,
-    device: str | None,
-    settings: Sequence[str] = (),
+    file: PathLike,
+    *,
+    sheet: PathLike | None = None,
+    seeds: str | Iterable[int] = SHEET_SEEDS,
+    classes: Sequence[int | str] = (),
+    truncation: float | None = None,
+    settings: Sequence[str] | Mapping[str, Any] = (),
+    cache: PathLike | None = None,
+    device: str | None = None,
 ) -> str:
-    """A description of `file`; with `sheet`, also writes the pictures of `seeds` there."""
-    numbers, store = parse_seeds(seeds), Cache(cache)
+    """A description of `file`; with `sheet`, also writes the pictures of `seeds` there.
+
+    `settings` is what a checkpoint does not record: a dictionary, or texts such as "mapping_lr=0.02".
+    """
+    if truncation is not None and not 0 < truncation <= 2:
+        raise WalkatlasError(f"--truncation must be above 0 and at most 2, not {truncation}.")
+    numbers, store = parse_seeds(seeds if isinstance(seeds, str) else ",".join(map(str, seeds))), Cache(cache)
     with exact_arithmetic(), UserPython() as python:
-        path = local_file(file, store)
+        path = local_file(os.fspath(file), store)
         if path.is_dir() or path.name == NAME:
             if settings:
                 raise WalkatlasError(f"--set goes with a checkpoint. For a study, put the key in {NAME}.")
@@ -64,12 +74,14 @@ def inspect(
         model = Model.of(generator, truncation, None, choose_device(device))
         rows = _generator(model, sampler)
         if sheet:
-            write_contact_sheet(model, sampler, numbers, sheet, path.parent if path.name == NAME else path)
+            write_contact_sheet(model, sampler, numbers, Path(sheet), path.parent if path.name == NAME else path)
             rows["Contact sheet"] = f"{sheet}, at truncation {model.truncation:g}"
         return _table(rows)
 
 
-def _options(settings: Sequence[str]) -> dict[str, Any]:
+def _options(settings: Sequence[str] | Mapping[str, Any]) -> dict[str, Any]:
+    if isinstance(settings, Mapping):
+        return dict(settings)
     options: dict[str, Any] = {}
     for setting in settings:
         key, equals, value = (part.strip() for part in setting.partition("="))

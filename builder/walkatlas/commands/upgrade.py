@@ -6,6 +6,8 @@ from pathlib import Path
 from walkatlas.bundle.integrity import check_files
 from walkatlas.bundle.manifest import open_manifest, trusting_format
 from walkatlas.bundle.storage import read_record
+from walkatlas.errors import file_errors
+from walkatlas.files import PathLike
 from walkatlas.pages.html import write_pages
 from walkatlas.pages.output import Output
 
@@ -13,8 +15,10 @@ REMADE = re.compile(r"[^/]+\.html|assets/\w+\.(js|css|jpg)|\.nojekyll")
 """What `write_pages` writes. These may be missing or damaged, since they are made anew."""
 
 
-def upgrade(site: Path) -> Path:
-    folder = open_manifest(site)[0]
+@file_errors()
+def upgrade(site: PathLike) -> Path:
+    """Returns the site's folder."""
+    folder = open_manifest(Path(site))[0]
     with Output(folder) as output, trusting_format(folder):
         # Read under the lock, so that a build which was just ending is not undone.
         manifest = open_manifest(folder)[1]

@@ -4,11 +4,14 @@ from pathlib import Path
 
 from walkatlas.bundle.integrity import check_site
 from walkatlas.bundle.manifest import open_manifest
-from walkatlas.errors import some
+from walkatlas.errors import file_errors, some
+from walkatlas.files import PathLike
 
 
-def verify(site: Path) -> str:
-    folder, manifest = open_manifest(site)
+@file_errors()
+def verify(site: PathLike) -> str:
+    """Raises if any file differs, and otherwise says what was checked."""
+    folder, manifest = open_manifest(Path(site))
     waiting = check_site(folder, manifest)
     said = f"All {len(manifest['files']):,} files match the manifest."
     if waiting:

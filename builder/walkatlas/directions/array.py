@@ -40,7 +40,7 @@ class FromArray(Method):
             )
         if len(vector) not in (1, layers):
             raise WalkatlasError(
-                f"{name} has {len(vector)} layers, and the generator has {layers}. The file probably belongs to "
+                f"{name} has {len(vector)} layers, and the generator has {layers}. It probably belongs to "
                 "another model; if not, save one of its rows alone."
             )
         if not vector.any():
@@ -62,7 +62,7 @@ class FromArray(Method):
         if array.shape[-1] != size or array.ndim > 3:
             raise WalkatlasError(
                 f"{name} has shape {list(array.shape)}, but {describe(space)} has {size} dimensions here. "
-                f"The file probably belongs to another model or another space.{hint}"
+                f"It probably belongs to another model or another space.{hint}"
             )
         if array.ndim == 3:
             return array

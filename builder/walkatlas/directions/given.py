@@ -1,5 +1,6 @@
 """A vector that the config itself holds, such as a NumPy array in a notebook."""
 
+import hashlib
 from typing import Annotated, Any, Literal
 
 import numpy as np
@@ -16,7 +17,7 @@ from walkatlas.render.spaces import Space
 
 def _numbers(values: Any) -> list[Any]:
     try:
-        array = np.asarray(values.detach().cpu() if isinstance(values, Tensor) else values, np.float64)
+        array = np.asarray(values.detach().cpu().double() if isinstance(values, Tensor) else values, np.float64)
     except (TypeError, ValueError):
         raise WalkatlasError("must be an array of numbers.") from None
     if not array.ndim or not np.isfinite(array).all():
@@ -29,6 +30,11 @@ class Given(FromArray):
     """May be left out."""
     vector: Annotated[list[Any], PlainValidator(_numbers)] = Field(exclude=True)
     """A NumPy array, tensor or list: [D], or [L, D] with `space = "w+"`. `space` is required where there is a W."""
+
+    @property
+    def sha256(self) -> str:
+        """Of the vector as little-endian float64, row after row. A site records this in its place."""
+        return hashlib.sha256(np.array(self.vector, "<f8").tobytes()).hexdigest()
 
     def check(self, context: Context) -> Space:
         if self.space is None and context.model.generator.has_w:

@@ -1,5 +1,6 @@
 """A study that is held in Python. Its calls are the build's own steps, and share the build's cache."""
 
+import copy
 from collections.abc import Callable, Mapping
 from typing import Any, TypeVar
 
@@ -7,24 +8,48 @@ import numpy as np
 import torch
 from numpy.typing import ArrayLike
 
+from walkatlas import records
+from walkatlas.analysis.direction import Outline, analyse
 from walkatlas.attributes import fold
 from walkatlas.config.reading import read_config
 from walkatlas.config.study import Config, StudyConfig
 from walkatlas.config.validation import numbers
 from walkatlas.directions.base import Context
 from walkatlas.directions.resolve import find_directions, needed_for
-from walkatlas.errors import WalkatlasError
+from walkatlas.errors import WalkatlasError, file_errors
 from walkatlas.files import PathLike
 from walkatlas.photos.steps import invert_photos, with_photos
 from walkatlas.render.edits import Straight
 from walkatlas.render.measures import from_bytes
 from walkatlas.render.networks import Workspace
-from walkatlas.render.sampling import Sample, sample_population
+from walkatlas.render.sampling import Sample, sample_population, sample_starts
+from walkatlas.render.spaces import Model
 from walkatlas.render.spot_check import check_extremes
-from walkatlas.render.walking import Direction, full_frames
+from walkatlas.render.walking import Direction, full_frames, gather_walks, render_walks
+from walkatlas.scorers.inputs import resize
+from walkatlas.study.describe import basis_of
 from walkatlas.study.loading import Loaded, Loader, open_workspace
 
 Result = TypeVar("Result")
+
+
+def _row(values: ArrayLike, name: str) -> np.ndarray:
+    """One number or several, as [N]."""
+    return numbers(np.atleast_1d(np.asarray(values, object)), (None,), name, float)
+
+
+def _as_frames(pixels: np.ndarray, model: Model) -> torch.Tensor:
+    """uint8 [N, H, W, C] with the size and colours of the generator's images, which are what its scorers take."""
+    (height, width, colours), (rows, columns) = pixels.shape[1:], model.frame
+    if colours > model.colours:
+        raise WalkatlasError("images are in colour, and the study's scorers take grey. Convert them to one channel.")
+    if abs(height * columns - width * rows) > max(height, width):
+        raise WalkatlasError(
+            f"images are {width}×{height} px and the generator's are {columns}×{rows}, so resizing would stretch "
+            "them. Crop them to that shape."
+        )
+    images = from_bytes(torch.tensor(np.ascontiguousarray(pixels), device=model.device))
+    return resize(images.expand(-1, model.colours, -1, -1), model.frame).contiguous()
 
 
 class Study:
@@ -63,23 +88,27 @@ class Study:
 
         Where the study walks codes from a file or from photos, `seeds` are their rows.
         """
-        ids = numbers(np.atleast_1d(seeds), (None,), "seeds", float)
-        steps = None if t is None else numbers(np.atleast_1d(t), (None,), "t", float)
+        ids = _row(seeds, "seeds")
+        steps = None if t is None else _row(t, "t")
 
         def work(loaded: Loaded) -> np.ndarray:
-            found, context = self._direction(loaded, direction), self._context(loaded)
+            context = self._context(loaded)
             stop = 2**32 if (given := context.plan.given) is None else len(given)
             if (ids % 1).any() or ids.min() < 0 or ids.max() >= stop:
-                raise WalkatlasError(f"seeds must be whole numbers from 0 to {stop - 1}.")
+                meaning = "" if given is None else " They are rows of the codes that this study walks."
+                raise WalkatlasError(f"seeds must be whole numbers from 0 to {stop - 1}.{meaning}")
             codes = context.sampler.draw(ids.astype(np.int64)) if given is None else given[ids.astype(np.int64)]
-            walks = [(found.edit, codes, found.t if steps is None else steps)]
-            return full_frames(context.networks, found.name, walks)
+            found = self._direction(loaded, direction)
+            return full_frames(context.networks, found.name, [(found.edit, codes, found.t if steps is None else steps)])
 
         return self._loader.run(work)
 
     def score(self, images: ArrayLike) -> np.ndarray:
-        """Raw scores [..., K] for uint8 images [..., H, W, C], such as those that `frames` gives."""
-        pixels = np.asarray(images)
+        """Raw scores [..., K] for uint8 images [..., H, W, C], which are first brought to the generator's size."""
+        try:
+            pixels = np.asarray(images)
+        except (TypeError, ValueError, RuntimeError) as error:
+            raise WalkatlasError(f"images must be one array, of pictures that have one size: {error}") from None
         if pixels.dtype != np.uint8 or pixels.ndim < 3 or pixels.shape[-1] not in (1, 3) or not pixels.size:
             raise WalkatlasError(
                 f"images is {pixels.dtype} {list(pixels.shape)}. It must be uint8 [N, height, width, 3 or 1]."
@@ -89,12 +118,34 @@ class Study:
         def work(loaded: Loaded) -> np.ndarray:
             networks, parts = loaded.context.networks, []
             for start in range(0, len(flat), size := networks.renderer.batches.size):
-                batch = from_bytes(
-                    torch.tensor(np.ascontiguousarray(flat[start : start + size]), device=networks.model.device)
-                )
+                batch = _as_frames(flat[start : start + size], networks.model)
                 scores = [each.scoring.read(each.rows(batch).cpu().numpy()) for each in networks.scorers.shown]
                 parts.append(np.concatenate(scores, axis=1, dtype=np.float32))
             return np.concatenate(parts).reshape(*pixels.shape[:-3], -1)
+
+        return self._loader.run(work)
+
+    def effects(self, direction: str) -> dict[str, float]:
+        """Each attribute's mean effect, as a site gives it. This renders the direction's walks."""
+        return dict(zip(self.attributes, self._outline(direction).attributes["effect"], strict=True))
+
+    def summary(self, direction: str) -> records.Summary:
+        """The direction's summary figures with their intervals, as a site gives them. This renders its walks."""
+        return copy.deepcopy(self._outline(direction).verdict["summary"])
+
+    def _outline(self, name: str) -> Outline:
+        def step(loaded: Loaded, direction: Direction) -> Outline:
+            config, context, population = loaded.config, self._context(loaded), self._population(loaded)
+            starts = sample_starts(context.networks, context.plan, config.filters, population)
+            check_extremes(context.networks, population, starts.codes[:1], [direction])
+            rendered = render_walks(context.networks, direction, starts.codes, context.plan.layout)
+            walked = gather_walks(context.networks, rendered, population, None, store_sheet=lambda _: "")
+            basis = basis_of(context, population, starts, config.thresholds)
+            return analyse(walked, basis, context.cache.remember_record).outline
+
+        def work(loaded: Loaded) -> Outline:
+            direction = self._direction(loaded, name)
+            return self._once(loaded, ("outline", direction.name), lambda: step(loaded, direction))
 
         return self._loader.run(work)
 
@@ -119,14 +170,16 @@ class Study:
         return self._once(loaded, "population", step)
 
     def _direction(self, loaded: Loaded, name: str) -> Direction:
+        entries = needed_for(name, loaded.config.directions)
+
         def step() -> Direction:
-            entries = needed_for(name, loaded.config.directions)
             found = find_directions(self._context(loaded), self._population(loaded), entries, loaded.spaces)
             return next(each for each in found if fold(each.name) == fold(name))
 
-        return self._once(loaded, ("direction", name), step)
+        return self._once(loaded, ("direction", fold(name)), step)
 
 
+@file_errors()
 def open_study(
     dir: PathLike | Mapping[str, Any] = ".",
     *,

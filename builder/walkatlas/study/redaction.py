@@ -12,6 +12,7 @@ from pydantic import BaseModel
 
 from walkatlas import records
 from walkatlas.config.fields import Reference
+from walkatlas.directions.given import Given
 from walkatlas.files import sha256_of
 
 PROSE = ("title", "description", "name", "prompts", "attributes", "class_names")
@@ -62,6 +63,8 @@ class Redactor:
             if isinstance(value.module, Path):
                 self.note(key, [value.module], value.module.name)
             return str(value)
+        if isinstance(value, Given):
+            self.note_hashes(f"{key}.vector", [value.sha256], "(an array)")
         if isinstance(value, BaseModel | Mapping):
             pairs = value.items() if isinstance(value, Mapping) else public_fields(value).items()
             named = [(str(name), each) for name, each in pairs]
@@ -86,7 +89,7 @@ class Redactor:
             return "(a folder)"
         if len(paths) == 1 and not PRIVATE.match(key):
             return self.note(key, paths, paths[0].name)
-        return self.note(key, paths, f"({len(paths):,} file{'s' * (len(paths) > 1)})")
+        return self.note(key, paths, "(1 file)" if len(paths) == 1 else f"({len(paths):,} files)")
 
     def _text(self, text: str, key: str) -> str:
         if ".args" in key:

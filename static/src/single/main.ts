@@ -1,4 +1,5 @@
 // Opens a site that was packed into one page. The query names which of its pages is shown.
+// In a notebook the page is a blob, which takes no query: its frame has the name, and the frame's holder follows links.
 
 import { fromBase64 } from "../data/base64";
 
@@ -11,9 +12,12 @@ const unpacked = new Map<string, string>();
 const bytesOf = (path: string) => fromBase64(packed.get(path)?.textContent ?? "");
 const isPage = (path: string) => /^[^/]+\.html$/.test(path) && packed.has(path);
 
+const inNotebook = location.protocol === "blob:";
+const TO_PAGE = inNotebook ? "about:blank?" : "?";
+
 function address(link: string): string {
   const [path] = link.split("#");
-  if (isPage(path)) return `?${link}`;
+  if (isPage(path)) return TO_PAGE + link;
   if (!packed.has(path)) return link;
   const type = TYPES[path.split(".").pop() ?? ""];
   const url = unpacked.get(path) ?? URL.createObjectURL(new Blob([bytesOf(path)], { type }));
@@ -21,7 +25,16 @@ function address(link: string): string {
   return url;
 }
 
-const wanted = location.search.slice(1);
+if (inNotebook) {
+  addEventListener("click", (event) => {
+    const link = event.target instanceof Element && event.target.closest("a")?.getAttribute("href");
+    if (event.defaultPrevented || !link || !link.startsWith(TO_PAGE)) return;
+    event.preventDefault();
+    parent.postMessage(link.slice(TO_PAGE.length), "*");
+  });
+}
+
+const wanted = inNotebook ? window.name : location.search.slice(1);
 const text = new TextDecoder().decode(bytesOf(isPage(wanted) ? wanted : "index.html"));
 const page = new DOMParser().parseFromString(text, "text/html");
 // This file's own policy takes the place of the page's, which knows only files.

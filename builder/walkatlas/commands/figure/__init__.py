@@ -1,12 +1,15 @@
 """`walkatlas figure`: the walks of a view, at the generator's full resolution."""
 
+from collections.abc import Mapping
 from pathlib import Path
+from typing import Any
 
 from walkatlas.commands.figure.drawing import ANIMATED, check_target, save
 from walkatlas.commands.figure.rows import Matrix, matrix_of
 from walkatlas.config.study import names_in, read_configs
 from walkatlas.directions.resolve import find_directions
-from walkatlas.errors import WalkatlasError, concerning
+from walkatlas.errors import WalkatlasError, concerning, file_errors
+from walkatlas.files import PathLike
 from walkatlas.pages.links import Link, study_page
 from walkatlas.photos.steps import invert_photos, with_photos
 from walkatlas.render.sampling import sample_population, sample_starts
@@ -14,19 +17,27 @@ from walkatlas.render.spot_check import check_extremes
 from walkatlas.study.loading import Loaded, Loader, open_workspace
 
 
-def write_figure(
-    folder: Path, address: str, out: Path, labels: bool = False, cache: Path | None = None, device: str | None = None
+@file_errors()
+def figure(
+    dir: PathLike | Mapping[str, Any],
+    link: str,
+    out: PathLike,
+    *,
+    labels: bool = False,
+    cache: PathLike | None = None,
+    device: str | None = None,
 ) -> Path:
-    check_target(out)
-    link, configs = Link.read(address), read_configs(folder)[1]
+    """Writes the picture to `out`. `dir` is the study's folder, or its config as a dictionary."""
+    check_target(path := Path(out))
+    view, (folder, configs) = Link.read(link), read_configs(dir)
     with concerning(f"The link does not fit the study in {folder}"):
-        link.check({study_page(key): names for key, names in names_in(configs).items()})
-    if link.state.get("page") == "compass":
+        view.check({study_page(key): names for key, names in names_in(configs).items()})
+    if view.state.get("page") == "compass":
         raise WalkatlasError(
             "A direction that is made in the Compass exists only in the page. To render it, first export it and add "
             'it to the study with method = "file".'
         )
-    config = next(config for key, config in configs.items() if study_page(key) == link.page)
+    config = next(config for key, config in configs.items() if study_page(key) == view.page)
 
     def draw(loaded: Loaded) -> Matrix:
         context, networks = with_photos(loaded.context, invert_photos(loaded.photos)), loaded.context.networks
@@ -34,7 +45,7 @@ def write_figure(
         codes = sample_starts(networks, context.plan, config.filters, population).codes
         directions = find_directions(context, population, config.directions, loaded.spaces)
         check_extremes(networks, population, codes[:1], directions)
-        return matrix_of(context, codes, config, directions, link, smooth=out.suffix.lower() == ANIMATED)
+        return matrix_of(context, codes, config, directions, view, smooth=path.suffix.lower() == ANIMATED)
 
-    save(Loader(config, open_workspace(cache, device, None, False)).run(draw), out, labels)
-    return out
+    save(Loader(config, open_workspace(cache, device, None, False)).run(draw), path, labels)
+    return path
