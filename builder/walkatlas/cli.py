@@ -87,7 +87,7 @@ def init(**options: Any) -> None:
 @click.option("--out", type=PATH, help="The site's folder. Default: DIR/public.")
 @cache_option
 @device_option
-@click.option("--batch", type=click.IntRange(min=1), help="Frames rendered at once. Default: chosen for the device.")
+@click.option("--batch", type=int, help="Frames rendered at once. Default: chosen for the device.")
 @click.option("--dry-run", is_flag=True, help="Check the study and estimate frames, time and size; write no site.")
 @click.option("--open", "show", is_flag=True, help="Open the site in a browser.")
 def build(dir: Path, out: Path | None, show: bool, **options: Any) -> None:

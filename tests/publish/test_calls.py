@@ -86,6 +86,7 @@ def test_a_figure_from_a_dictionary_shows_the_studys_frames(tmp_path):
         (lambda file: walkatlas.cache.prune(cache=file.parent, gigabytes=-1), "0 or more"),
         (lambda file: walkatlas.inspect(file, truncation=0), "above 0"),
         (lambda file: walkatlas.inspect(file, seeds=[-1]), "not a list of seeds"),
+        (lambda file: walkatlas.open_study({"generator": {"checkpoint": file}}, batch=0), "1 or more"),
         (lambda file: walkatlas.verify(file.parent), "not a walkatlas site"),
     ],
 )

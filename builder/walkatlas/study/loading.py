@@ -10,7 +10,7 @@ from walkatlas.config.study import Config
 from walkatlas.devices import choose_device, exact_arithmetic
 from walkatlas.directions.base import Context
 from walkatlas.directions.resolve import check_directions
-from walkatlas.errors import concerning, file_errors
+from walkatlas.errors import WalkatlasError, concerning, file_errors
 from walkatlas.files import PathLike
 from walkatlas.photos.steps import Photos, plan_from_photos, read_photos
 from walkatlas.progress import Reporter
@@ -48,6 +48,8 @@ def load_study(config: Config, python: UserPython, workspace: Workspace) -> Load
 
 
 def open_workspace(cache: PathLike | None, device: str | None, batch: int | None, quiet: bool) -> Workspace:
+    if batch is not None and batch < 1:
+        raise WalkatlasError(f"--batch must be 1 or more, not {batch}.")
     return Workspace(Cache(cache), Reporter(quiet), choose_device(device), batch)
 
 
