@@ -22,6 +22,8 @@ from walkatlas.errors import WalkatlasError, suggest
 if TYPE_CHECKING:
     from pandas import DataFrame
 
+PER_DIRECTION = ("scores", "fits", "distances", "projection")
+
 F = TypeVar("F", bound=Callable[..., Any])
 
 
@@ -117,6 +119,8 @@ class Site:
         """The rows of one of the smaller tables that `export` writes, such as "summary", "effects" or "rules"."""
         if name not in TABLES:
             hint = f'Call data_frame("{name}").' if name in LARGE_TABLES else suggest(name, TABLES)
+            if name in PER_DIRECTION:
+                hint += f" For arrays, call {name}(direction)."
             raise WalkatlasError(f'There is no small table "{name}". {hint}')
         return [dict(zip(TABLES[name].columns, row, strict=True)) for row in TABLES[name].rows(self)]
 
