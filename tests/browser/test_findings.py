@@ -141,7 +141,7 @@ def test_curves_are_drawn_and_flagged_in_the_attribute_view(visit, planted):
     reader.follow('[data-shape="turns"]')
     assert reader.text(".headline") == "Along Direction 2, the score for Attribute 5 turns round."
     assert reader.text(".evidence h3") == "The evidence: Attribute 5 along Direction 2"
-    reader.press("Open in the four views")
+    reader.press("Explore in the four views")
     assert reader.texts(".row .bent") == reader.texts('.row[aria-pressed="true"] .bent') == ["· turns"]
 
 

@@ -30,7 +30,7 @@ def test_which_of_two_directions_drags_less_along(visit, planted):
     )
     assert f"attributes by {side[0]:.2f} s.d. in all, and Direction 3 by {side[3]:.2f}." in reader.text(".because")
     strength = planted.direction("Direction 3")["summary"]["target_effect"]["value"]
-    assert f"strength {written(strength, '+')}" in reader.text('.title[data-side="right"]')
+    assert f"strength is {written(strength, '+')}" in reader.text('.title[data-side="right"]')
     reader.press("Share")
     assert (
         command(reader).state["compare.with"] == "Direction 3" and command(reader).codes() == reader.walks("stage")[:1]

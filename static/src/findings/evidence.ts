@@ -25,7 +25,7 @@ export const strips = (title: (scene: Scene) => string, options: GalleryOptions)
       store.set({ ...UNSELECTED, class: null });
       opener.focus({ preventScroll: true });
     });
-    const opener = button("Explore", () => store.set({ page: null }), "Open in the four views");
+    const opener = button("Explore", () => store.set({ page: null }), "Explore in the four views");
     tools.append(opener);
     caption.append(said, all);
     return (scene) => {

@@ -3,7 +3,7 @@ import type { Study } from "../data/study";
 import { type Child, el } from "../ui/dom";
 import { term } from "../ui/explain";
 import { firstFew } from "../ui/text";
-import { attributeName, effectUnit, interval, signed, trend } from "../ui/words";
+import { attributeName, effectUnit, interval, percent, signed, trend } from "../ui/words";
 
 /** How many names a sentence gives before it counts the rest. */
 const NAMED = 6;
@@ -42,6 +42,20 @@ export const agreeing = (items: unknown[], one: string, several: string) =>
   items.length === 1 ? one : several;
 
 export const raises = (effect: number) => (effect > 0 ? "raises" : "lowers");
+
+/** "raises snow in 98% of walks" */
+export function whatItDoes(study: Study, d: number): Child[] {
+  const { subject, summary } = study.directions[d];
+  if (subject === null) return ["moves no attribute"];
+  const [{ value }, share] = [summary.target_effect, summary.trending.value];
+  return [
+    `${raises(value)} `,
+    isNamedFor(study, d, subject) ? "its score" : mention(study, subject, value),
+    share >= 0.5
+      ? ` in ${percent(share)} of walks`
+      : ` on average, but steadily in only ${percent(share)} of walks`,
+  ];
+}
 
 /** "+0.35 (+0.31 to +0.39)" */
 export const estimate = (value: number, low: number, high: number) =>

@@ -96,7 +96,7 @@ export const apart: View = {
             button(
               `${inPlainWords(study, state.when)} ×`,
               () => store.set({ when: INITIAL.when }),
-              `Clear ${text}`,
+              `${inPlainWords(study, state.when)}: clear ${text}`,
             ),
         );
       }

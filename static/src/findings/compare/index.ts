@@ -1,13 +1,14 @@
-import { provenance } from "../../header/details";
 import { picker } from "../../header/picker";
 import { mountToolbar } from "../../header/toolbar";
 import type { Context } from "../../state/context";
 import { SEARCH_FROM, search } from "../../ui/controls";
 import { el } from "../../ui/dom";
-import { signed } from "../../ui/words";
+import { hint } from "../../ui/explain";
+import { counted, inWords, signed } from "../../ui/words";
 import { markChoices } from "../choices";
 import { live, liveVerdict } from "../layout";
 import { loadAcross, loadOverview } from "../records";
+import { unitTerm, whatItDoes } from "../words";
 import { differenceChart } from "./differences";
 import { matchedSection } from "./matched";
 import { LETTERS, makeSides } from "./pair";
@@ -15,15 +16,27 @@ import { repeatsSection } from "./repeats";
 import { compareVerdict } from "./verdict";
 import { mountPair } from "./views";
 
+const ABOUT =
+  "Each row gives the mean effect of A and of B on one attribute, and a bar for A less B. They surely differ where the line misses zero. Choose a row to follow it in the plots, and scroll for the rest.";
+
 function sideHeading(side: Context, place: number): HTMLElement {
   const about = live(
     side,
     (state) => [state.direction],
     (state) => {
       const direction = side.study.directions[state.direction];
+      const held = direction.orthogonal_to.map(({ name }) => name);
       return [
-        direction.subject !== null && `strength ${signed(direction.summary.target_effect.value)} · `,
-        provenance(direction),
+        el("span.does", {}, "It ", ...whatItDoes(side.study, state.direction), "."),
+        direction.subject !== null &&
+          el(
+            "span",
+            {},
+            ` Its strength is ${signed(direction.summary.target_effect.value)} `,
+            unitTerm(direction),
+            ".",
+          ),
+        el("span.origin", {}, direction.origin, held.length > 0 && ` Made orthogonal to ${inWords(held)}.`),
       ];
     },
   );
@@ -47,9 +60,13 @@ export async function mountCompare(host: HTMLElement, tools: HTMLElement, contex
     el(
       "header",
       {},
-      el("h3", {}, "Paired differences"),
+      el("div.heading", {}, el("h3", {}, "Paired differences"), hint("Paired differences", ABOUT)),
       el("div.tools", {}, study.names.length >= SEARCH_FROM && finder.element),
-      el("p.caption", {}, "On the same codes. Choose an attribute to follow it."),
+      el(
+        "p.caption",
+        {},
+        `${counted(study.names.length, "attribute")} on the same codes, largest gap first.`,
+      ),
     ),
     el(
       "div.body",

@@ -83,8 +83,8 @@ export async function compareVerdict(study: Study, all: Matched[], directions: n
   return {
     says: cleaner(study, rows),
     because: [
-      `${aim} ${amount}, ${a} `,
-      term("changes the other attributes", SIDE_EFFECTS),
+      `${aim} ${amount}, ${a} changes the `,
+      term("other attributes", SIDE_EFFECTS),
       ` by ${fixed(rows[0].side)} s.d. in all, and ${b} by ${fixed(rows[1].side)}. `,
       uncounted(study, rows),
       ...rest,

@@ -3,12 +3,12 @@
 import type { Context } from "../../state/context";
 import { type Child, el } from "../../ui/dom";
 import { frames } from "../../ui/frames";
-import { percent, signed, stepName, walkName } from "../../ui/words";
+import { stepName, walkName } from "../../ui/words";
 import { go, toViews } from "../choices";
 import { prose } from "../layout";
 import { shortened } from "../lists";
 import type { Overview } from "../records";
-import { isNamedFor, mention, raises, STANDINGS, standing } from "../words";
+import { STANDINGS, standing, whatItDoes } from "../words";
 
 const SHOWN = 12;
 
@@ -19,18 +19,7 @@ export function cards({ study, store }: Context, { samples }: Overview): Child[]
   const walk = samples.every((each) => !each || chosen < each.walks) ? chosen : 0;
   const card = (d: number) => {
     const direction = study.directions[d];
-    const { name, subject, summary, t } = direction;
-    const { value } = summary.target_effect;
-    const does =
-      subject === null
-        ? ["moves no attribute"]
-        : [
-            `${raises(value)} `,
-            isNamedFor(study, d, subject) ? "its score" : mention(study, subject, value),
-            summary.trending.value >= 0.5
-              ? ` in ${percent(summary.trending.value)} of walks`
-              : ` by ${signed(value)} on average, but steadily in only ${percent(summary.trending.value)} of walks`,
-          ];
+    const { name, t } = direction;
     return el(
       "button.sample",
       {
@@ -48,7 +37,7 @@ export function cards({ study, store }: Context, { samples }: Overview): Child[]
       el(
         "span.does",
         {},
-        ...does,
+        ...whatItDoes(study, d),
         el("small", {}, ` · ${stepName(direction, 0)} to ${stepName(direction, t.length - 1)}`),
       ),
     );

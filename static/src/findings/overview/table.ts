@@ -128,7 +128,8 @@ export function effectsTable(context: Context, contents: Contents) {
   const [many, wide] = [study.directions.length > MANY, study.names.length > 20];
   matrix.table.classList.add("effects");
   matrix.table.classList.toggle("many", many);
-  setVariables(matrix.table, { cell: wide ? "17px" : "26px" });
+  matrix.table.classList.toggle("narrow", !wide);
+  setVariables(matrix.table, { cell: wide ? "17px" : many || study.names.length > 14 ? "26px" : "34px" });
 
   const none = el("p.prose", {}, "No direction matches.");
   const marks = el("span.legend", {}, "Colour is mean effect; area is mean R². ");
@@ -136,6 +137,7 @@ export function effectsTable(context: Context, contents: Contents) {
     element: el(
       "div.table",
       { role: "group", "aria-label": "Effects of every direction" },
+      el("p.sideways", {}, "The table scrolls sideways, to a cell for each attribute."),
       el("div.wide", {}, matrix.table),
       none,
       el("footer", {}, matrix.readout, marks, key(scales[0])),
