@@ -21,10 +21,9 @@ from walkatlas.errors import file_errors
 from walkatlas.files import PathLike
 from walkatlas.pages.contents import read_contents
 from walkatlas.pages.html import write_pages
-from walkatlas.pages.output import Output, check_output
+from walkatlas.pages.output import Output, check_output, size_report
 from walkatlas.pages.ownership import Owner, check_site_owner, generator_name, note_owner
 from walkatlas.pages.repository import ignore_private_inputs, is_published
-from walkatlas.pages.sizes import size_report
 from walkatlas.photos.record import write_photos
 from walkatlas.photos.steps import invert_photos, with_photos
 from walkatlas.render.sampling import sample_population, sample_starts

@@ -5,9 +5,8 @@ import pytest
 from scipy.stats import binom
 
 from walkatlas.directions.svm import fit_svm, sides
-from walkatlas.photos.areas import find_areas
-from walkatlas.photos.groupings import by_cells
-from walkatlas.photos.holdout import LEVEL, Trial
+from walkatlas.photos.areas import by_cells, find_areas
+from walkatlas.photos.holdout import LEVEL, Holdout
 
 AREAS, PER_AREA, SIZE = 120, 4, 24
 AREA = np.arange(AREAS).repeat(PER_AREA)
@@ -67,9 +66,9 @@ def claims(design, runs, effect=0.0, alike=0.5):
         areas = find_areas(values, codes, key[order], [each.take(order) for each in table]).numbers
         high, low = sides(values)
         rows, labels = np.concatenate([high, low]), np.repeat([1, 0], [len(high), len(low)])
-        trial = Trial.plan(labels, areas[rows], 0)
-        result = fit_svm(codes[rows] / SIZE**0.5, labels, trial.train, trial.test, balanced=True)
-        count += trial.p(result["margins"]) < LEVEL and result["figures"][-1] > 0.5
+        holdout = Holdout.plan(labels, areas[rows], 0)
+        result = fit_svm(codes[rows] / SIZE**0.5, labels, holdout.train, holdout.test, balanced=True)
+        count += holdout.p(result["margins"]) < LEVEL and result["figures"][-1] > 0.5
     return count
 
 
@@ -129,13 +128,13 @@ def test_a_mistyped_value_does_not_hide_the_areas():
 
 def test_a_side_within_one_area_gives_a_direction_but_no_claim():
     labels = np.repeat([1, 0], 100)
-    trial = Trial.plan(labels, np.where(labels, 0, np.arange(200)), 0)
-    assert trial.too_few and trial.train.sum() == 160 and trial.p(labels[trial.test].astype(float)) == 1
+    holdout = Holdout.plan(labels, np.where(labels, 0, np.arange(200)), 0)
+    assert holdout.too_few and holdout.train.sum() == 160 and holdout.p(labels[holdout.test].astype(float)) == 1
 
 
 def test_two_hundred_thousand_photos_are_tested():
     random = np.random.default_rng(0)
     labels = np.arange(200_000) % 2
-    trial = Trial.plan(labels, areas_of(labels, random.normal(size=(200_000, 2))), 0)
-    assert not trial.too_few and trial.test.sum() == 40_000
-    assert trial.p(0.1 * labels[trial.test] + random.normal(size=40_000)) < 1e-9
+    holdout = Holdout.plan(labels, areas_of(labels, random.normal(size=(200_000, 2))), 0)
+    assert not holdout.too_few and holdout.test.sum() == 40_000
+    assert holdout.p(0.1 * labels[holdout.test] + random.normal(size=40_000)) < 1e-9

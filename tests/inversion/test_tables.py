@@ -12,7 +12,7 @@ from walkatlas.errors import WalkatlasWarning
 from walkatlas.photos.album import Album, Photo
 from walkatlas.photos.join import join
 from walkatlas.photos.settings import PhotoSettings
-from walkatlas.tables.reading import read_table
+from walkatlas.tables import read_table
 
 NAMES = ["a.jpg", "north/B.JPG", "007.png", "café.jpg"]
 EXPECTED = [1250.5, 0.5, np.nan, -3]

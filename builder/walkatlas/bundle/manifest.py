@@ -8,7 +8,8 @@ from typing import Any
 
 from walkatlas.bundle.switching import NEXT, hash_if_present, pending_pages
 from walkatlas.errors import WalkatlasError
-from walkatlas.failed_downloads import refuse_failed_download
+from walkatlas.failed_downloads import is_lfs_pointer, refuse_failed_download
+from walkatlas.files import sha256_hex, sha256_of
 
 FORMAT = 2
 READABLE = range(1, FORMAT + 1)
@@ -20,10 +21,6 @@ DEFAULT_FOLDER = "public"
 MOST_BYTES = 500_000_000
 """Of a manifest or a record, each of which is read whole."""
 REMEDY = "Copy the whole site again, or rebuild it."
-
-
-def new_manifest(roots: Mapping[str, str], files: Mapping[str, str]) -> dict[str, Any]:
-    return {"made_by": "walkatlas", "format": FORMAT, **roots, "files": files}
 
 
 def manifest_bytes(manifest: Mapping[str, Any]) -> bytes:
@@ -108,3 +105,33 @@ def trusting_format(folder: Path) -> Iterator[None]:
         raise WalkatlasError(
             f"The records of {folder} do not follow the format ({repr(error)[:200]}). {REMEDY}"
         ) from error
+
+
+def check_files(folder: Path, files: Mapping[str, str]) -> None:
+    """Raises an error that names each of `files` that is missing or does not have its hash."""
+    root, problems = folder.resolve(), []
+    for name, expected in sorted(files.items()):
+        path = (root / name).resolve()
+        # A manifest is only a file: one that names a private file elsewhere must not get it into an archive.
+        if not path.is_relative_to(root) or Path(name).is_absolute() or ".." in Path(name).parts:
+            problems.append(f"outside the site: {name}")
+        elif not path.is_file():
+            problems.append(f"missing: {name}")
+        elif sha256_of(path) != expected:
+            hint = " (a Git LFS pointer: run `git lfs pull`)" if is_lfs_pointer(path) else ""
+            problems.append(f"changed: {name}{hint}")
+    if problems:
+        raise WalkatlasError("\n  ".join([f"{folder} differs from its manifest. {REMEDY}", *problems]))
+
+
+def check_site(folder: Path, manifest: Mapping[str, Any]) -> list[str]:
+    """Checks every file, and returns the pages that a stopped build has stored but not yet put in place."""
+    files = manifest["files"]
+    waiting = [
+        name
+        for name, page in pending_pages(manifest).items()
+        if hash_if_present(folder / name) == page.replaces != files.get(name)
+        and sha256_hex(page.text.encode()) == files.get(name)
+    ]
+    check_files(folder, {name: digest for name, digest in files.items() if name not in waiting})
+    return waiting

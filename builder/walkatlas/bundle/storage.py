@@ -1,7 +1,6 @@
 """Records and columns: how a bundle's values are stored. docs/formats.md describes the format."""
 
 import base64
-import hashlib
 import math
 import operator
 from collections.abc import Mapping
@@ -15,6 +14,7 @@ from walkatlas import records
 from walkatlas.bundle.manifest import FORMAT, READABLE, REMEDY, read_whole
 from walkatlas.errors import WalkatlasError
 from walkatlas.failed_downloads import refuse_failed_download
+from walkatlas.files import sha256_hex
 from walkatlas.limits import MOST_NUMBERS
 
 SHARD_BYTES = 12_000_000
@@ -56,7 +56,7 @@ def read_record(folder: Path, files: Mapping[str, str], name: str) -> Record:
     if listed not in files or not str(name).isalnum() or not path.is_file():
         raise WalkatlasError(f"{path} is missing. {REMEDY}")
     content = read_whole(path)
-    if hashlib.sha256(content).hexdigest() != files[listed]:
+    if sha256_hex(content) != files[listed]:
         refuse_failed_download(path)
         raise WalkatlasError(f"{path} is damaged: it does not match the manifest. {REMEDY}")
     try:

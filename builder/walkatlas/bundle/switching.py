@@ -12,7 +12,7 @@ from collections.abc import Mapping
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from walkatlas.files import replacing, sha256_of
+from walkatlas.files import replace_file, replacing, sha256_of
 
 NEXT = "manifest.next.json"
 STAGE = "pages.next"
@@ -27,10 +27,6 @@ class Pending(NamedTuple):
 
 def hash_if_present(path: Path) -> str | None:
     return sha256_of(path) if path.is_file() else None
-
-
-def plan_pages(folder: Path, pages: Mapping[str, str]) -> dict[str, Pending]:
-    return {name: Pending(text, hash_if_present(folder / name)) for name, text in pages.items()}
 
 
 def pending_pages(manifest: Mapping[str, Any]) -> dict[str, Pending]:
@@ -75,6 +71,5 @@ def remove_links(folder: Path) -> None:
         return
     for page in sorted(folder.glob("*.html")):
         if stage in page.resolve().parents:
-            with replacing(page) as temporary:
-                temporary.write_bytes(page.read_bytes())
+            replace_file(page, page.read_bytes())
     shutil.rmtree(stage)

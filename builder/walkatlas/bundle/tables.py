@@ -78,12 +78,8 @@ def _effects(site: "Site") -> Rows:
     for name in site.directions:
         entry = site.direction(name)
         for at, attribute in enumerate(site.attributes):
-            yield (
-                name,
-                attribute,
-                *(entry["attributes"][column][at] for column in PER_ATTRIBUTE),
-                at in entry["companions"],
-            )
+            figures = (entry["attributes"][column][at] for column in PER_ATTRIBUTE)
+            yield name, attribute, *figures, at in entry["companions"]
 
 
 @table("walk", "code", "class", "response", "rank")
@@ -98,25 +94,15 @@ def _attributes(site: "Site") -> Rows:
     unreached, baseline = set(site.overview["unreached"]), site.overview["baseline"]
     for at, entry in enumerate(site.index["attributes"]):
         scorer = site.index["scorers"][entry["scorer"]]["name"]
-        yield (
-            entry["name"],
-            scorer,
-            entry["mean"],
-            entry["sd"],
-            at not in unreached,
-            baseline and baseline["largest"][at],
-        )
+        by_chance = baseline and baseline["largest"][at]
+        yield entry["name"], scorer, entry["mean"], entry["sd"], at not in unreached, by_chance
 
 
 @table("attribute", "scorer", "other_scorer", "pearson", "spearman")
 def _agreement(site: "Site") -> Rows:
     for row in site.index["agreement"]:
-        yield (
-            row["attribute"],
-            *(site.index["scorers"][at]["name"] for at in row["scorers"]),
-            row["pearson"],
-            row["spearman"],
-        )
+        scorers = (site.index["scorers"][at]["name"] for at in row["scorers"])
+        yield row["attribute"], *scorers, row["pearson"], row["spearman"]
 
 
 @table("random_direction", "lead", *FIGURES)
@@ -179,9 +165,8 @@ def _splits(site: "Site") -> Rows:
         columns = {key: site.column(column) for key, column in findings["columns"].items()}
         for at, attribute in enumerate(findings["moved"]):
             splits = [(by, LEVELS, rows) for by, rows in zip(site.attributes, columns["by_start"][at], strict=True)]
-            splits += (
-                [("class", site.index["walks"]["classes"], columns["by_class"][at])] if "by_class" in columns else []
-            )
+            if "by_class" in columns:
+                splits.append(("class", site.index["walks"]["classes"], columns["by_class"][at]))
             for by, groups, rows in splits:
                 for group, row in zip(groups, rows.tolist(), strict=True):
                     yield name, site.attributes[attribute], by, group, *row
@@ -199,9 +184,8 @@ def _curves(site: "Site") -> Rows:
 @table("direction", "attribute", "model", *QUALITY)
 def _explanations(site: "Site") -> Rows:
     for name, attribute, explanation in _explained(site):
-        models = {model: explanation[model] for model in MODELS} | {
-            "interaction": explanation["additive"].get("interaction")
-        }
+        models = {model: explanation[model] for model in MODELS}
+        models["interaction"] = explanation["additive"].get("interaction")
         yield from ((name, attribute, model, *(fit[key] for key in QUALITY)) for model, fit in models.items() if fit)
 
 

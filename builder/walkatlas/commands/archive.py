@@ -4,8 +4,7 @@ import zipfile
 from pathlib import Path
 from typing import Any
 
-from walkatlas.bundle.integrity import check_site
-from walkatlas.bundle.manifest import MANIFEST, file_reader, open_manifest, trusting_format
+from walkatlas.bundle.manifest import MANIFEST, check_site, file_reader, open_manifest, trusting_format
 from walkatlas.bundle.reader import Site
 from walkatlas.bundle.storage import read_record
 from walkatlas.errors import WalkatlasError, file_errors, warn

@@ -3,8 +3,7 @@
 import re
 from pathlib import Path
 
-from walkatlas.bundle.integrity import check_files
-from walkatlas.bundle.manifest import open_manifest, trusting_format
+from walkatlas.bundle.manifest import check_files, open_manifest, trusting_format
 from walkatlas.bundle.storage import read_record
 from walkatlas.errors import file_errors
 from walkatlas.files import PathLike

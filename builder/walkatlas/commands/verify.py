@@ -2,8 +2,7 @@
 
 from pathlib import Path
 
-from walkatlas.bundle.integrity import check_site
-from walkatlas.bundle.manifest import open_manifest
+from walkatlas.bundle.manifest import check_site, open_manifest
 from walkatlas.errors import file_errors, some
 from walkatlas.files import PathLike
 

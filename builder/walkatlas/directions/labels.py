@@ -8,8 +8,7 @@ import numpy as np
 from walkatlas.attributes import fold
 from walkatlas.config.fields import RESERVED_SEEDS
 from walkatlas.errors import WalkatlasError
-from walkatlas.tables.cells import WORDS, is_blank
-from walkatlas.tables.reading import read_table
+from walkatlas.tables import WORDS, is_blank, read_table
 
 
 class Labels(NamedTuple):

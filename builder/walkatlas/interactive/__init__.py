@@ -26,7 +26,7 @@ BYTES_PER_PIXEL = 0.15
 def check(context: Context, config: InteractiveSettings, names: Sequence[str], spaces: Sequence[Space]) -> None:
     """Refuses, before any rendering, what could not be published."""
     check_sliders(context.plan.settings, config, names)
-    calibrated = levels(context, config.compass).values()
+    networks, compass_spaces = context.networks, levels(context, config.compass).values()
     if config.live:
         if config.live_for and config.live_for != generator_identity(context.model.generator):
             raise WalkatlasError(
@@ -34,10 +34,8 @@ def check(context: Context, config: InteractiveSettings, names: Sequence[str], s
                 "Remove both keys to keep the weights private, or live_for alone to publish them."
             )
         size = decimal(weight_bytes(context.model.generator))
-        context.networks.renderer.reporter.say(
-            f"The site will hold the generator's weights ({size}), because live = true."
-        )
-        exported(context, mixer_of(context, [*spaces, *calibrated]))
+        networks.renderer.reporter.say(f"The site will hold the generator's weights ({size}), because live = true.")
+        exported(networks, mixer_of(context, [*spaces, *compass_spaces]))
 
 
 def write_records(
@@ -50,14 +48,12 @@ def write_records(
 ) -> records.Parts:
     parts: records.Parts = {}
     if pool_size(context.plan, config.compass):
-        parts["compass"] = write_record(
-            store, compass_record(store, context, config.compass, config.live, population, starts)
-        )
+        parts["compass"] = write_record(store, compass_record(store, context, config, population, starts))
     if plan_sliders(context.plan.settings, config).codes:
         parts["sliders"] = write_record(store, sliders_record(store, context, config, starts.codes, directions))
     if config.live:
         spaces = [*(direction.edit.space for direction in directions), *levels(context, config.compass).values()]
-        parts["live"] = write_record(store, live_record(store, context, mixer_of(context, spaces)))
+        parts["live"] = write_record(store, live_record(store, context.networks, mixer_of(context, spaces)))
     return parts
 
 
@@ -67,8 +63,6 @@ def extra_frames(plan: WalkPlan, config: InteractiveSettings) -> int:
 
 
 def extra_bytes(context: Context, config: InteractiveSettings) -> int:
-    points = points_bytes(context, config.compass, config.live)
+    stored = points_bytes(context, config) + (live_bytes(context.model.generator) if config.live else 0)
     pixels = extra_frames(context.plan, config) * context.plan.layout.width * context.plan.layout.height
-    return round(
-        TWINS * (points + (live_bytes(context.model.generator) if config.live else 0)) + BYTES_PER_PIXEL * pixels
-    )
+    return round(TWINS * stored + BYTES_PER_PIXEL * pixels)

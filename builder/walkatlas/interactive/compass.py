@@ -8,7 +8,7 @@ from walkatlas import records
 from walkatlas.analysis.fits import ratio
 from walkatlas.bundle.storage import Store, write_column
 from walkatlas.caching.store import Arrays, Cache
-from walkatlas.config.sections import CompassSettings
+from walkatlas.config.sections import CompassSettings, InteractiveSettings
 from walkatlas.directions.base import Context
 from walkatlas.directions.saved import code_fingerprint, generator_identity
 from walkatlas.errors import WalkatlasError, concerning, suggest
@@ -52,36 +52,34 @@ def _detail(model: Model, settings: CompassSettings) -> Space | None:
 
 
 def compass_record(
-    store: Store, context: Context, settings: CompassSettings, live: bool, population: Sample, starts: Sample
+    store: Store, context: Context, config: InteractiveSettings, population: Sample, starts: Sample
 ) -> records.Compass:
     """The pool is the walked codes that have pictures and then the population, so all of it is scored already."""
-    size = pool_size(context.plan, settings)
+    networks, size = context.networks, pool_size(context.plan, config.compass)
     walked = min(size, context.plan.layout.walks, len(starts.codes))
     first, rest = starts.codes[:walked], population.codes[: size - walked]
     if first.in_w and len(rest):
         rest = replace(rest, latents=context.model.space("w").points(rest))
     codes = Codes.join([first, rest]) if len(rest) else first
-    scores = context.networks.scorers.shown_scores(
-        np.concatenate([starts.scores[:walked], population.scores[: len(rest)]])
-    )
+    scores = networks.scorers.shown_scores(np.concatenate([starts.scores[:walked], population.scores[: len(rest)]]))
     return {
-        **gallery_record(store, context, "Compass pool", codes, walked, live),
+        **gallery_record(store, networks, context.plan.layout, "Compass pool", codes, walked, config.live),
         "generator": generator_identity(context.model.generator),
         "scores": write_column(store, _compact(scores, "uint8")["counts"], "uint8"),
         "fingerprints": [] if context.plan.given is None else [code_fingerprint(latent) for latent in first.latents],
         "levels": {
-            name: _level(store, context.cache, space, codes, _concealed(space, size, live))
-            for name, space in levels(context, settings).items()
+            name: _level(store, context.cache, space, codes, _concealed(space, size, config.live))
+            for name, space in levels(context, config.compass).items()
         },
     }
 
 
-def points_bytes(context: Context, settings: CompassSettings, live: bool) -> int:
+def points_bytes(context: Context, config: InteractiveSettings) -> int:
     """The most that the pool's points take, over all the levels."""
-    size = pool_size(context.plan, settings)
+    size = pool_size(context.plan, config.compass)
     return size * sum(
-        2 * min(size, space.size) if _concealed(space, size, live) else space.size
-        for space in levels(context, settings).values()
+        2 * min(size, space.size) if _concealed(space, size, config.live) else space.size
+        for space in levels(context, config.compass).values()
     )
 
 

@@ -99,12 +99,7 @@ def _convert(mixer: Mixer, feed: dict[str, np.ndarray]) -> bytes:
     largest = max(4 * math.prod(value.shape) for value in made if isinstance(value, Tensor))
     _refuse_over(largest, MOST_ACTIVATION_BYTES, "one layer's activations take")
     converted = torch.onnx.export(
-        program,
-        input_names=list(feed),
-        output_names=["image"],
-        opset_version=OPSET,
-        dynamo=True,
-        verbose=False,
+        program, input_names=list(feed), output_names=["image"], opset_version=OPSET, dynamo=True, verbose=False
     )
     assert converted is not None
     # The metadata holds tracebacks, with the author's source lines and paths.

@@ -6,11 +6,11 @@ import numpy as np
 
 from walkatlas import records
 from walkatlas.bundle.storage import Store, write_column, write_sheet
-from walkatlas.directions.base import Context
 from walkatlas.render.chunks import WALKS, Renderer, chunks_of
 from walkatlas.render.codes import Codes
 from walkatlas.render.edits import Edit, unedited
 from walkatlas.render.measures import sprites
+from walkatlas.render.networks import Networks
 from walkatlas.render.sprites import Layout
 
 
@@ -25,21 +25,19 @@ def write_pictures(
 
 
 def gallery_record(
-    store: Store, context: Context, label: str, codes: Codes, walked: int, live: bool
+    store: Store, networks: Networks, layout: Layout, label: str, codes: Codes, walked: int, live: bool
 ) -> records.Gallery:
     """The first `walked` of the codes are walked ones. Only a page that can run them gets their latents."""
     latents: records.Latents | None = None
-    layout = replace(context.plan.layout, walks=len(codes), steps=(0,))
+    layout = replace(layout, walks=len(codes), steps=(0,))
     if live:
-        space = context.model.space("w" if codes.in_w else "z")
+        space = networks.model.space("w" if codes.in_w else "z")
         latents = {"space": space.name, "points": write_column(store, space.points(codes))}
     return {
         "ids": codes.ids.tolist(),
         "walked": walked,
         "labels": None if codes.labels is None else codes.labels.tolist(),
-        "classes": list(context.sampler.class_names),
-        "pictures": write_pictures(
-            store, context.networks.renderer, label, unedited(context.model), codes, layout, WALKS
-        ),
+        "classes": list(networks.sampler.class_names),
+        "pictures": write_pictures(store, networks.renderer, label, unedited(networks.model), codes, layout, WALKS),
         "latents": latents,
     }

@@ -14,11 +14,11 @@ from walkatlas.directions.base import Context
 from walkatlas.generators.base import Generator
 from walkatlas.interactive.export import export, weight_bytes
 from walkatlas.interactive.mixer import Mixer
+from walkatlas.render.networks import Networks
 from walkatlas.render.spaces import Space
 
 RUNTIME = resources.files("walkatlas.static") / "runtime"
 PROGRAMS = {"worker": "worker.js.gz", "wasm": "onnxruntime.wasm.gz"}
-LICENCE = "LICENSE.txt"
 PROBES = 3
 
 
@@ -26,28 +26,28 @@ def mixer_of(context: Context, spaces: Sequence[Space]) -> Mixer:
     return Mixer(context.model, spaces, context.plan.given is not None and context.plan.given.in_w)
 
 
-def exported(context: Context, mixer: Mixer) -> np.ndarray:
+def exported(networks: Networks, mixer: Mixer) -> np.ndarray:
     """The ONNX file's bytes."""
 
     def compute() -> Arrays:
-        context.networks.renderer.reporter.say("Exporting the generator for the page.")
-        probe = context.sampler.draw(range(PROBES))
+        networks.renderer.reporter.say("Exporting the generator for the page.")
+        probe = networks.sampler.draw(range(PROBES))
         if "z" not in mixer.parts:
-            probe = replace(probe, latents=context.model.space("w").points(probe))
+            probe = replace(probe, latents=mixer.model.space("w").points(probe))
         return {"model": np.frombuffer(export(mixer, probe), np.uint8)}
 
-    return context.cache.remember(("onnx", context.model.key, mixer.parts, torch.__version__), compute)["model"]
+    return networks.renderer.cache.remember(("onnx", mixer.model.key, mixer.parts, torch.__version__), compute)["model"]
 
 
-def live_record(store: Store, context: Context, mixer: Mixer) -> records.Live:
+def live_record(store: Store, networks: Networks, mixer: Mixer) -> records.Live:
     programs = {key: np.frombuffer((RUNTIME / name).read_bytes(), np.uint8) for key, name in PROGRAMS.items()}
-    store.write("assets/onnxruntime-license.txt", (RUNTIME / LICENCE).read_bytes())
+    store.write("assets/onnxruntime-license.txt", (RUNTIME / "LICENSE.txt").read_bytes())
     return {
         "size": mixer.z_dim,
         "parts": {name: part._asdict() for name, part in mixer.parts.items()},
         "worker": write_column(store, programs["worker"], "uint8"),
         "wasm": write_column(store, programs["wasm"], "uint8"),
-        "model": write_column(store, exported(context, mixer), "uint8"),
+        "model": write_column(store, exported(networks, mixer), "uint8"),
     }
 
 

@@ -1,9 +1,12 @@
 """The sliders: their codes, and for each direction either how it moves a code or a grid of frames."""
 
+import math
 from collections.abc import Sequence
 from dataclasses import dataclass
 
 import numpy as np
+import torch
+from torch import Tensor
 
 from walkatlas import records
 from walkatlas.attributes import fold
@@ -12,14 +15,56 @@ from walkatlas.config.sections import MOST_IN_GRID, InteractiveSettings, WalkSet
 from walkatlas.directions.base import Context
 from walkatlas.errors import WalkatlasError, suggest
 from walkatlas.interactive.gallery import gallery_record, write_pictures
-from walkatlas.interactive.grid import MOST_CELLS, Grid, displacements, grid_layout
 from walkatlas.interactive.live import mixer_of
+from walkatlas.interactive.mixer import Mixer
 from walkatlas.render.codes import Codes
-from walkatlas.render.edits import Straight
+from walkatlas.render.edits import Edit, Straight
+from walkatlas.render.spaces import Model
+from walkatlas.render.sprites import MOST_SIDE, Layout
 from walkatlas.render.walking import Direction
 
+LEAST_SIDE = 128
+MOST_CELLS = (MOST_SIDE // LEAST_SIDE) ** 2
+"""A code's frames share a sheet, and shrink to fit it."""
 MOST_KNOTS = 25
 """A path is sampled at its walks' steps and halfway between, up to this many times; the page interpolates."""
+
+
+def displacements(edit: Edit, codes: Codes, t: np.ndarray) -> np.ndarray:
+    """How far [N, T, R, D] each step lies from the middle of its walk.
+
+    A slider adds this to the code itself, so that at 0 every slider, even a path's, shows the original.
+    """
+    points = edit.walk(codes, np.append(t, 0.0)).cpu().numpy()
+    return points[:, :-1] - points[:, -1:]
+
+
+def grid_layout(own: Layout, frame: tuple[int, int], codes: int, cells: int) -> Layout:
+    size = min(max(own.width, own.height), MOST_SIDE // math.ceil(math.sqrt(cells)))
+    return Layout.plan(codes, cells, cells, frame, size, own.quality)
+
+
+@dataclass(frozen=True)
+class Grid(Edit):
+    """Every combination of a few directions' steps, as one walk in which the last direction changes fastest."""
+
+    mixer: Mixer
+    axes: Sequence[tuple[Edit, np.ndarray]]
+    """Each direction with its steps."""
+
+    @classmethod
+    def of(cls, mixer: Mixer, axes: Sequence[tuple[Edit, np.ndarray]]) -> "Grid":
+        return cls(Model(mixer, 1.0, 0, mixer.model.device).space("z"), mixer, axes)
+
+    def walk(self, codes: Codes, t: np.ndarray) -> Tensor:
+        mixed = self.mixer.own(codes)[:, None]
+        steps = np.unravel_index(t, [len(own) for _, own in self.axes])
+        for (edit, own), step in zip(self.axes, steps, strict=True):
+            mixed = mixed + self.mixer.place(edit.space, displacements(edit, codes, own))[:, step]
+        return torch.from_numpy(mixed[:, :, None]).to(self.space.model.device)
+
+    def course(self, codes: Codes, t: np.ndarray) -> object:
+        return [edit.key(codes, own) for edit, own in self.axes], t
 
 
 @dataclass(frozen=True)
@@ -72,12 +117,10 @@ def check_sliders(walks: WalkSettings, config: InteractiveSettings, names: Seque
 def sliders_record(
     store: Store, context: Context, config: InteractiveSettings, codes: Codes, directions: Sequence[Direction]
 ) -> records.Sliders:
-    planned, shown = (
-        plan_sliders(context.plan.settings, config),
-        chosen(config, [direction.name for direction in directions]),
-    )
+    networks, planned = context.networks, plan_sliders(context.plan.settings, config)
+    shown = chosen(config, [direction.name for direction in directions])
     codes = codes[: planned.codes]
-    record = gallery_record(store, context, "Slider codes", codes, len(codes), config.live)
+    record = gallery_record(store, networks, context.plan.layout, "Slider codes", codes, len(codes), config.live)
     if config.live:
         moves = [_move(store, direction, codes) for direction in directions]
         return {**record, "shown": shown or list(range(len(directions)))[:MOST_IN_GRID], "moves": moves, "grid": None}
@@ -85,9 +128,7 @@ def sliders_record(
     grid = Grid.of(mixer_of(context, [edit.space for edit, _ in axes]), axes)
     layout = grid_layout(context.plan.layout, context.model.frame, len(codes), planned.cells)
     # A code may have hundreds of frames, so a chunk is only one sheet.
-    pictures = write_pictures(
-        store, context.networks.renderer, "Slider grid", grid, codes, layout, layout.walks_per_sheet
-    )
+    pictures = write_pictures(store, networks.renderer, "Slider grid", grid, codes, layout, layout.walks_per_sheet)
     return {**record, "shown": shown, "moves": None, "grid": {"steps": planned.steps, "pictures": pictures}}
 
 

@@ -23,8 +23,7 @@ def _person(name: str) -> tuple[str, str] | None:
     return (family, given) if family and given else None
 
 
-def spoken(name: str) -> str:
-    """The name as a byline gives it."""
+def byline_name(name: str) -> str:
     return " ".join(reversed(person)) if (person := _person(name)) else name
 
 

@@ -8,7 +8,7 @@ from markupsafe import Markup
 
 from walkatlas.bundle.storage import Record, read_column, read_record, write_record
 from walkatlas.errors import warn
-from walkatlas.pages.citation import bibtex, spoken
+from walkatlas.pages.citation import bibtex, byline_name
 from walkatlas.pages.links import VIEWER, Link, methods_page, study_page
 from walkatlas.pages.output import Output
 from walkatlas.pages.stills import lines_preview, strip, walks_preview
@@ -37,11 +37,8 @@ def _assets(output: Output, theme: str) -> Record:
         name, _, kind = file.name.rpartition(".")
         if kind in added and file.name != UNPACKER:
             added[kind][name] = output.add("assets", file.read_bytes(), f".{kind}")
-    return {
-        "scripts": added["js"],
-        "styles": added["css"],
-        "theme": theme and output.add("assets", theme.encode(), ".css"),
-    }
+    stylesheet = theme and output.add("assets", theme.encode(), ".css")
+    return {"scripts": added["js"], "styles": added["css"], "theme": stylesheet}
 
 
 def _detail(output: Output, study: Record, direction: str | None = None) -> Record:
@@ -49,7 +46,8 @@ def _detail(output: Output, study: Record, direction: str | None = None) -> Reco
     return read_record(output.folder, output.files, entry["detail"])
 
 
-def _illustrated(output: Output, study: Record) -> Record:
+def _illustrated(output: Output, entry: Record) -> Record:
+    study = study_for_templates(output.folder, output.files, entry)
     detail = _detail(output, study)
     if detail["pictures"] and detail["pictures"]["sheets"][0] in output.files:
         preview = walks_preview(output.folder, detail["pictures"])
@@ -75,7 +73,7 @@ def _figure(output: Output, studies: Mapping[str, Record], figure: Record, name:
 def _article(output: Output, site: Record, studies: Mapping[str, Record], article: Record) -> Record:
     names = (f'Figure {at + 1} of "{article["title"]}"' for at in range(len(article["figures"])))
     return article | {
-        "authors": [author | {"name": spoken(author["name"])} for author in article["authors"]],
+        "authors": [author | {"name": byline_name(author["name"])} for author in article["authors"]],
         "abstract": Markup(article["abstract"]),
         "text": list(map(Markup, article["text"])),
         "figures": [_figure(output, studies, *pair) for pair in zip(article["figures"], names, strict=True)],
@@ -85,9 +83,7 @@ def _article(output: Output, site: Record, studies: Mapping[str, Record], articl
 
 def write_pages(output: Output, site: Record) -> None:
     """Adds the viewer and the pages that the site record calls for, and switches the folder to the new site."""
-    described = [
-        _illustrated(output, study_for_templates(output.folder, output.files, each)) for each in site["studies"]
-    ]
+    described = [_illustrated(output, entry) for entry in site["studies"]]
     studies = {study["page"]: study for study in described}
     articles = [_article(output, site, studies, article) for article in site["articles"]]
     templates = Templates(site["templates"])

@@ -1,6 +1,5 @@
 """The names of a site's pages, and links to its views."""
 
-import hashlib
 import json
 import math
 import re
@@ -12,6 +11,7 @@ from urllib.parse import parse_qsl, unquote, urlencode
 
 from walkatlas.bundle.manifest import PAGE
 from walkatlas.errors import WalkatlasError, suggest
+from walkatlas.files import sha256_hex
 
 VIEWER = resources.files("walkatlas.static") / "dist"
 _NAMES = json.loads((VIEWER / "names.json").read_bytes())
@@ -25,7 +25,7 @@ NAMING = {
 
 def key_of(name: str) -> str:
     """Stands for a file or folder in a page's name, which so stays the same from build to build."""
-    return hashlib.sha256(name.encode()).hexdigest()[:8]
+    return sha256_hex(name.encode())[:8]
 
 
 def study_page(key: str) -> str:

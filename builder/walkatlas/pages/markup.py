@@ -1,9 +1,12 @@
 """An article's Markdown as HTML, cut at its live figures."""
 
+import html
 import re
 from collections.abc import Callable, Sequence
 from typing import Any
+from xml.etree import ElementTree
 
+from latex2mathml.converter import convert_to_element
 from markdown_it import MarkdownIt
 from markdown_it.rules_block import StateBlock
 from markdown_it.rules_inline import StateInline
@@ -16,11 +19,26 @@ from mdit_py_plugins.front_matter import front_matter_plugin
 from walkatlas import records
 from walkatlas.errors import WalkatlasError, noting, suggest
 from walkatlas.pages.links import VIEWS, Link
-from walkatlas.pages.mathematics import mathml
 
 COMMENT = re.compile(r"<!--.*?-->", re.DOTALL)
 CUT = "\0"
 """Marks a figure's place. Markdown replaces this character wherever an author writes it."""
+
+
+def mathml(latex: str, block: bool) -> str:
+    """LaTeX as MathML, which browsers set with no script or font of ours."""
+    try:
+        root = convert_to_element(latex, display="block" if block else "inline")
+    except Exception as error:
+        raise WalkatlasError(f"${latex.strip()}$ is not valid LaTeX ({type(error).__name__}). Correct it.") from None
+    for element in root.iter():
+        if element.tag == "mi" and (text := element.text or "").startswith("\\") and text[1:].isalpha():
+            raise WalkatlasError(f"${latex.strip()}$ uses {text}, which is not known. Write it with standard commands.")
+        # The converter's own serialiser leaves markup inside \text{} unescaped.
+        element.text = element.text and html.unescape(element.text)
+        for name in ("href", "style", "class"):
+            element.attrib.pop(name, None)
+    return ElementTree.tostring(root, encoding="unicode", method="html")
 
 
 def _comment_inline(state: StateInline, silent: bool) -> bool:

@@ -2,8 +2,7 @@
 
 from rich.filesize import decimal
 
-from walkatlas.bundle.integrity import check_site
-from walkatlas.bundle.manifest import open_manifest, trusting_format
+from walkatlas.bundle.manifest import check_site, open_manifest, trusting_format
 from walkatlas.bundle.reader import Site
 from walkatlas.files import PathLike
 from walkatlas.pages.html import study_for_templates

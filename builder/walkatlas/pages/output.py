@@ -1,19 +1,19 @@
 """The output folder: locked, filled with content-hashed files, and switched over by `index.html`."""
 
 import contextlib
-import hashlib
 import re
+from collections import Counter
 from collections.abc import Iterable, Mapping
 from pathlib import Path
-from types import TracebackType
 from typing import Self
 
 from filelock import FileLock, Timeout
+from rich.filesize import decimal
 
-from walkatlas.bundle.manifest import MANIFEST, PAGE, finished_files, manifest_bytes, new_manifest, read_manifest
-from walkatlas.bundle.switching import NEXT, PAGE_NAME, plan_pages, remove_links, replace_together
+from walkatlas.bundle.manifest import FORMAT, MANIFEST, PAGE, finished_files, manifest_bytes, read_manifest
+from walkatlas.bundle.switching import NEXT, PAGE_NAME, Pending, hash_if_present, remove_links, replace_together
 from walkatlas.errors import WalkatlasError, warn
-from walkatlas.files import PARTIAL, replacing
+from walkatlas.files import PARTIAL, replace_file, sha256_hex
 
 JOURNAL = ".walkatlas-journal"
 """Lists each file before it is written, so that the next build can clear up after one that was killed."""
@@ -22,10 +22,12 @@ WRITTEN = "sha256:"
 LOCK = ".walkatlas-lock"
 EDITABLE = re.compile(r"[\w-]+\.html|assets/\w+\.(css|js)")
 """The site's files that an author might change by hand."""
+KINDS = {"sprites": "pictures", "data": "numbers", "assets": "viewer", "files": "articles' files"}
+"""What a site's size is reported by, for each folder. The rest are pages."""
 
 
 def hashed_path(folder: str, content: bytes, suffix: str) -> str:
-    return f"{folder}/{hashlib.sha256(content).hexdigest()[:20]}{suffix}"
+    return f"{folder}/{sha256_hex(content)[:20]}{suffix}"
 
 
 def check_output(folder: Path) -> None:
@@ -78,7 +80,7 @@ class Output:
             raise
         return self
 
-    def __exit__(self, kind: type | None, error: BaseException | None, trace: TracebackType | None) -> None:
+    def __exit__(self, *error: object) -> None:
         try:
             if self._committed:
                 self._delete(self._previous - set(self.files))
@@ -101,8 +103,10 @@ class Output:
         return self.write(hashed_path(folder, content, suffix), content)
 
     def write(self, path: str, content: bytes) -> str:
-        self.files[path] = hashlib.sha256(content).hexdigest()
-        self._put(path, content)
+        self.files[path] = sha256_hex(content)
+        if not self._holds(path, content):
+            self._journal([path])
+            replace_file(self.folder / path, content)
         return path
 
     def check_pages(self, pages: Iterable[str]) -> None:
@@ -127,14 +131,14 @@ class Output:
         self.check_pages(pages)
         if ".nojekyll" in self._previous or not (self.folder / ".nojekyll").exists():
             self.write(".nojekyll", b"")
-        self.files |= {name: hashlib.sha256(text.encode()).hexdigest() for name, text in pages.items()}
+        self.files |= {name: sha256_hex(text.encode()) for name, text in pages.items()}
         # After a kill, the next build must know both sites' files, and which pages are unedited.
         written = self._written | {self.files[name] for name in pages}
         self._journal([*self._previous, *pages, *(WRITTEN + digest for digest in written)])
-        manifest = new_manifest(records, self.files)
-        following = manifest | {"pending": plan_pages(self.folder, pages)}
+        manifest = {"made_by": "walkatlas", "format": FORMAT, **records, "files": self.files}
+        pending = {name: Pending(text, hash_if_present(self.folder / name)) for name, text in pages.items()}
         self._switching = True
-        self._replace(NEXT, manifest_bytes(following))
+        replace_file(self.folder / NEXT, manifest_bytes(manifest | {"pending": pending}))
         self._switch({name: text.encode() for name, text in pages.items()} | {MANIFEST: manifest_bytes(manifest)})
         self._committed = True
 
@@ -146,13 +150,13 @@ class Output:
         # Pages that are new come first, so that the new index.html links to none that is missing.
         for name in others:
             if not (self.folder / name).exists():
-                self._replace(name, files[name])
+                replace_file(self.folder / name, files[name])
         changed = [name for name in (PAGE, *others) if name in files and not self._holds(name, files[name])]
         if all((self.folder / name).exists() for name in changed):
             replace_together(self.folder, {name: files[name] for name in changed})
         for name in (*changed, MANIFEST):
             if not self._holds(name, files[name]):
-                self._replace(name, files[name])
+                replace_file(self.folder / name, files[name])
         (self.folder / NEXT).unlink(missing_ok=True)
 
     def _keep_edits(self) -> None:
@@ -161,10 +165,10 @@ class Output:
         for path in filter(Path.is_file, (self.folder / name for name in editable)):
             content = path.read_bytes()
             # Git on Windows changes line endings, which is no edit. An asset is named for its hash.
-            digests = [hashlib.sha256(each).hexdigest() for each in (content, content.replace(b"\r\n", b"\n"))]
+            digests = [sha256_hex(each) for each in (content, content.replace(b"\r\n", b"\n"))]
             if not any(digest in self._written or digest.startswith(path.stem) for digest in digests):
-                with replacing(copy := path.with_suffix(f".edited-{digests[0][:8]}{path.suffix}")) as temporary:
-                    temporary.write_bytes(content)
+                copy = path.with_suffix(f".edited-{digests[0][:8]}{path.suffix}")
+                replace_file(copy, content)
                 warn(
                     f"{path} had been edited, and is made anew. The edited one is kept as {copy.name}. "
                     "To change the pages for good, use site.templates or site.theme."
@@ -172,15 +176,6 @@ class Output:
 
     def _holds(self, path: str, content: bytes) -> bool:
         return (self.folder / path).is_file() and (self.folder / path).read_bytes() == content
-
-    def _put(self, path: str, content: bytes) -> None:
-        if not self._holds(path, content):
-            self._journal([path])
-            self._replace(path, content)
-
-    def _replace(self, path: str, content: bytes) -> None:
-        with replacing(self.folder / path) as temporary:
-            temporary.write_bytes(content)
 
     def _journal(self, paths: Iterable[str]) -> None:
         with (self.folder / JOURNAL).open("a", encoding="utf-8") as journal:
@@ -201,14 +196,18 @@ class Output:
         for target in sorted(targets, key=lambda target: target.suffix != ".html"):
             if target.is_file():
                 target.unlink()
-        for folder in {
-            root,
-            *(target.parent for target in targets),
-            *((root / path).parent for path in self.files),
-        }:
+        for folder in {root, *(target.parent for target in targets), *((root / path).parent for path in self.files)}:
             if self._interrupted:
                 for partial in folder.glob(f".*{PARTIAL}"):
                     partial.unlink()
             if folder != root:
                 with contextlib.suppress(OSError):
                     folder.rmdir()
+
+
+def size_report(folder: Path, files: Iterable[str]) -> str:
+    sizes, names = Counter[str](), list(files)
+    for name in names:
+        sizes[KINDS.get(name.partition("/")[0], "pages")] += (folder / name).stat().st_size
+    kinds = ", ".join(f"{kind} {decimal(size)}" for kind, size in sizes.most_common())
+    return f"Site size: {decimal(sizes.total())} in {len(names):,} files ({kinds})"

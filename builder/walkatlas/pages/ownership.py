@@ -4,7 +4,6 @@ Two studies can have the same title and much the same config, and then only thei
 published holds no path and is the same wherever it was made, so the notes of who wrote what are in the user's cache.
 """
 
-import hashlib
 import json
 from collections.abc import Iterator, Sequence
 from contextlib import ExitStack, contextmanager, suppress
@@ -16,7 +15,7 @@ from walkatlas.bundle.reader import Site
 from walkatlas.bundle.storage import Record
 from walkatlas.caching.store import Cache
 from walkatlas.errors import WalkatlasError
-from walkatlas.files import replacing, sha256_of
+from walkatlas.files import replacing, sha256_hex, sha256_of
 
 VERSIONS_KEPT = 8
 """The new one is noted before it is written, and kills may leave an older one."""
@@ -50,7 +49,7 @@ def owner_of(site: Site) -> Owner:
 
 
 def _notes_file(path: Path) -> Path:
-    return Cache(None).folder / "owners" / f"{hashlib.sha256(bytes(path.resolve())).hexdigest()[:32]}.json"
+    return Cache(None).folder / "owners" / f"{sha256_hex(bytes(path.resolve()))[:32]}.json"
 
 
 def _notes(path: Path) -> dict[str, Owner]:

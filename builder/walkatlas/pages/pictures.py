@@ -7,13 +7,13 @@ import re
 import struct
 from typing import Any
 from urllib.parse import unquote_to_bytes
+from xml.dom import XML_NAMESPACE, XMLNS_NAMESPACE, minidom
 from xml.parsers.expat import ExpatError
 
 from PIL import ExifTags, Image, ImageOps, ImageSequence, PngImagePlugin
 
 from walkatlas.errors import WalkatlasError
 from walkatlas.pages.containers import PNG_COLOUR, STRIPPERS, png_chunks
-from walkatlas.pages.svg import plain_svg
 
 SHOWN = (".png", ".jpg", ".jpeg", ".webp", ".avif", ".gif", ".svg")
 """What browsers show."""
@@ -29,6 +29,13 @@ SAVING: dict[str, dict[str, Any]] = {
     "TIFF": {"compression": "tiff_adobe_deflate"},
     "PNG": {},
 }
+DRAWN = ("http://www.w3.org/2000/svg", "http://www.w3.org/1999/xhtml", "http://www.w3.org/1998/Math/MathML")
+ATTRIBUTE_SPACES = (None, "http://www.w3.org/1999/xlink", XML_NAMESPACE, XMLNS_NAMESPACE)
+UNSEEN_ELEMENTS = ("metadata", "title", "desc", "script")
+UNSEEN_ATTRIBUTES = re.compile(r"content|title|base|on\w+|(data|aria)-.*")
+"""draw.io keeps the whole source of a diagram in `content`."""
+CSS_COMMENT = re.compile(r"/\*.*?\*/", re.DOTALL)
+CSS_ADDRESS = re.compile(r"""url\(\s*("[^"]*"|'[^']*'|[^)]*)\s*\)""")
 
 
 def is_picture(content: bytes, suffix: str) -> bool:
@@ -37,9 +44,8 @@ def is_picture(content: bytes, suffix: str) -> bool:
 
 def _encoded_again(image: Image.Image, kind: str, content: bytes) -> bytes:
     """The image upright, from its decoded pixels."""
-    options = SAVING[kind] | {
-        key: image.info[key] for key in ("icc_profile", "transparency", "loop") if key in image.info
-    }
+    kept = {key: image.info[key] for key in ("icc_profile", "transparency", "loop") if key in image.info}
+    options = SAVING[kind] | kept
     if image.format == "PNG":
         options["pnginfo"] = colour = PngImagePlugin.PngInfo()
         for name, data in png_chunks(content):
@@ -71,7 +77,7 @@ def plain_picture(content: bytes, suffix: str, name: str) -> tuple[bytes, str]:
         raise WalkatlasError(f"{name} may hold private metadata that cannot be removed. Save it as PNG or JPEG.")
     try:
         if suffix in (".svg", ".svgz"):
-            return plain_svg(gzip.decompress(content) if suffix == ".svgz" else content, plain_address), ".svg"
+            return _svg(gzip.decompress(content) if suffix == ".svgz" else content), ".svg"
         if suffix in (".heic", ".heif"):
             from pi_heif import register_heif_opener
 
@@ -100,3 +106,50 @@ def plain_address(address: str) -> str:
 def with_plain_pictures(text: str) -> str:
     """A stylesheet or template, with the metadata taken from the pictures that it embeds."""
     return EMBEDDED.sub(lambda found: plain_address(found[0]), text)
+
+
+def _svg_address(text: str) -> str:
+    if (text := text.strip()).lower().startswith("data:image/"):
+        return plain_address(text)
+    # A path on the author's machine leads a reader nowhere.
+    return text if text.lower().startswith(("#", "data:", "http:", "https:", "mailto:")) else ""
+
+
+def _svg_css(text: str) -> str:
+    def replace(found: re.Match[str]) -> str:
+        written = found[1].strip("\"'")
+        return found[0] if (plain := _svg_address(written)) == written else f'url("{plain}")'
+
+    return CSS_ADDRESS.sub(replace, CSS_COMMENT.sub("", text))
+
+
+def _is_drawn(element: minidom.Element) -> bool:
+    return element.namespaceURI in DRAWN and element.localName not in UNSEEN_ELEMENTS
+
+
+def _clean(element: minidom.Element) -> None:
+    for attribute in list(element.attributes.values()):
+        name, space = str(attribute.localName), attribute.namespaceURI
+        if space == XMLNS_NAMESPACE:
+            if attribute.value not in (*DRAWN, *ATTRIBUTE_SPACES):
+                element.removeAttribute(attribute.name)
+        elif space not in ATTRIBUTE_SPACES or UNSEEN_ATTRIBUTES.fullmatch(name):
+            element.removeAttribute(attribute.name)
+        else:
+            attribute.value = _svg_address(attribute.value) if name in ("href", "src") else _svg_css(attribute.value)
+    for child in list(element.childNodes):
+        if isinstance(child, minidom.Text):
+            child.data = _svg_css(child.data) if element.localName == "style" else child.data
+        elif isinstance(child, minidom.Element) and _is_drawn(child):
+            _clean(child)
+        else:
+            element.removeChild(child)
+
+
+def _svg(content: bytes) -> bytes:
+    """The file cut down to what is drawn."""
+    root = minidom.parseString(content).documentElement
+    if root is None or not _is_drawn(root):
+        raise ValueError("no SVG element")
+    _clean(root)
+    return root.toxml().encode()

@@ -9,7 +9,7 @@ from pathlib import Path
 from walkatlas.bundle.manifest import DEFAULT_FOLDER, read_manifest
 from walkatlas.config.inputs import Input, named_inputs
 from walkatlas.errors import some, warn
-from walkatlas.files import replacing
+from walkatlas.files import replace_file
 
 WORKFLOW = ".github/workflows/pages.yml"
 BEGIN = "# walkatlas: weights, photos and tables stay out. Each build updates these lines; put your own after them."
@@ -89,8 +89,7 @@ def ignore_private_inputs(folder: Path, site: Path) -> None:
         before, earlier, after = text.replace(BEGIN, "") + ("\n" if text else ""), "", "\n"
     updated = before + "\n".join([BEGIN, *_block(root, inputs, site, earlier.splitlines()), END]) + after
     if updated.splitlines() != text.splitlines():
-        with replacing(path) as temporary:
-            temporary.write_bytes(updated.encode(errors="surrogateescape"))
+        replace_file(path, updated.encode(errors="surrogateescape"))
     if exposed := _exposed(root, inputs, site.resolve()):
         warn(
             f"Git tracks, or would add, private inputs of the study in {folder}: {some(exposed, 6)}. Before you push, "

@@ -1,7 +1,7 @@
 """The pages' templates, and an author's replacements for them."""
 
 from collections.abc import Iterator, Mapping
-from contextlib import contextmanager
+from contextlib import contextmanager, nullcontext
 from pathlib import Path
 from typing import Any
 
@@ -38,15 +38,6 @@ def _blaming(name: str) -> Iterator[None]:
         ) from error
 
 
-@contextmanager
-def _lacking() -> Iterator[None]:
-    """When one of our own templates misses a value, the fault is in the records, as it is for any missing key."""
-    try:
-        yield
-    except jinja2.UndefinedError as error:
-        raise LookupError(error.message) from error
-
-
 def read_overrides(folder: Path) -> dict[str, str]:
     """The folder's templates, checked as far as they can be before there is a site to render."""
     overrides = {path.name: read_text(path) for path in sorted(folder.glob("*.html"))}
@@ -72,5 +63,9 @@ class Templates:
 
     def render(self, name: str, **values: Any) -> str:
         """`values` are plain data, which leaves a template nothing to call."""
-        with _blaming(self._overridden) if self._overridden else _lacking():
-            return self._environment.get_template(name).render(values)
+        with _blaming(self._overridden) if self._overridden else nullcontext():
+            try:
+                return self._environment.get_template(name).render(values)
+            except jinja2.UndefinedError as error:
+                # When one of our own templates misses a value, the fault is in the records, as for any missing key.
+                raise LookupError(error.message) from error

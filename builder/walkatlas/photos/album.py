@@ -1,10 +1,11 @@
-"""A folder of photos: which files can be read, and their pixels as the generator would frame them."""
+"""A folder of photos: which files can be read, which one a name refers to, and their framed pixels."""
 
+from collections import defaultdict
 from collections.abc import Sequence
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass, field
-from functools import cache as once
-from pathlib import Path
+from functools import cache
+from pathlib import Path, PurePosixPath
 
 import numpy as np
 import torch
@@ -15,13 +16,14 @@ from walkatlas.errors import WalkatlasError, some, warn
 from walkatlas.files import sha256_of
 from walkatlas.photos.colour import upright_srgb
 from walkatlas.render.measures import from_bytes
+from walkatlas.tables import as_key
 
 FORMATS = ("JPEG", "PNG", "WEBP", "TIFF", "BMP", "GIF", "AVIF", "HEIF", "JPEG2000", "PPM")
 """Not all that Pillow knows, since it hands some formats to other programs."""
 NOT_PHOTOS = {".csv", ".tsv", ".xlsx", ".txt", ".md", ".json", ".xmp", ".db", ".ini", ".npy", ".npz", ".pt"}
 
 
-@once
+@cache
 def register_heif() -> None:
     """Late, since most studies have no photos."""
     from pi_heif import register_heif_opener
@@ -119,3 +121,35 @@ class Album:
 
     def name(self, photo: Photo) -> str:
         return photo.path.relative_to(self.folder).as_posix()
+
+
+def _parts(name: str) -> tuple[str, ...]:
+    return tuple(map(as_key, PurePosixPath(name.replace("\\", "/")).parts))
+
+
+class Names:
+    """Finds a photo by a name that may leave out the suffix or leading folders, or have more folders before them."""
+
+    def __init__(self, album: Album) -> None:
+        self.whole: dict[tuple[str, ...], set[Photo]] = defaultdict(set)
+        self.endings: dict[tuple[str, ...], set[Photo]] = defaultdict(set)
+        self.exact: dict[str, Photo] = {}
+        for photo in album.photos:
+            for path in [photo.path, *album.copy_paths.get(photo, ())]:
+                self._add(path.relative_to(album.folder).as_posix(), path.suffix, photo)
+
+    def _add(self, name: str, suffix: str, photo: Photo) -> None:
+        self.exact[name] = photo
+        for parts in (_parts(name), _parts(name.removesuffix(suffix))):
+            self.whole[parts].add(photo)
+            for start in range(1, len(parts)):
+                self.endings[parts[start:]].add(photo)
+
+    def find(self, name: str) -> Photo | None:
+        """None if no photo has the name, or several have."""
+        if name in self.exact:
+            return self.exact[name]
+        parts = _parts(name)
+        longer = (self.whole.get(parts[start:]) for start in range(1, len(parts)))
+        found = self.whole.get(parts) or self.endings.get(parts) or next(filter(None, longer), set())
+        return next(iter(found)) if len(found) == 1 else None

@@ -4,13 +4,16 @@ The table alone cannot tell: forty ages and the incomes of forty areas both repe
 photos which share a value also look alike, so that is measured on their codes.
 """
 
-from collections.abc import Sequence
+from collections.abc import Hashable, Iterable, Sequence
 from typing import NamedTuple
 
 import numpy as np
 
-from walkatlas.photos.groupings import Grouping, by_combination, by_repeated_rows, numbered
+from walkatlas.tables import as_key, is_blank, readings
 
+LEAST_COMBINATIONS = 20
+RARITY = 3
+"""Rows repeat by design when shuffling each column would make this many times as many different rows."""
 MOST_WITHIN = 0.1
 """A column belongs to a grouping when at most this share of its variance lies within the groups."""
 MOST_RATINGS = 7
@@ -18,6 +21,57 @@ PLENTY = 200
 """With this many areas left, the test loses too little power to need any proof of likeness."""
 LIKENESS_LEVEL = 0.02
 MOST_DEGREE = 3
+
+
+class Grouping(NamedTuple):
+    """A way in which the tables or folders put photos together, which may be their areas."""
+
+    name: str
+    numbers: np.ndarray
+    """Each photo's group [N]."""
+    amounts: np.ndarray | None = None
+    """Each photo's value [N], if the groups are those of a column of numbers."""
+
+    def take(self, rows: np.ndarray) -> "Grouping":
+        return Grouping(self.name, self.numbers[rows], None if self.amounts is None else self.amounts[rows])
+
+
+def numbered(labels: Iterable[Hashable]) -> np.ndarray:
+    """A number [N] for each label, counting from 0 in the order in which they first appear."""
+    numbers: dict[Hashable, int] = {}
+    labels = labels.tolist() if isinstance(labels, np.ndarray) else labels
+    return np.array([numbers.setdefault(label, len(numbers)) for label in labels], int)
+
+
+def by_cells(name: str, cells: Sequence[str]) -> Grouping:
+    """Photos with equal cells [N] are a group. One with a blank is a group of its own."""
+    keys = {cell: as_key(cell) for cell in set(cells) if not is_blank(cell)}
+    numbers = numbered(keys.get(cell, at) for at, cell in enumerate(cells))
+    amounts = {}
+    for cell in keys:
+        if not (found := readings(cell)):
+            return Grouping(name, numbers)
+        amounts[cell] = next(iter(found.values()))
+    return Grouping(name, numbers, np.array([amounts.get(cell, np.inf) for cell in cells]))
+
+
+def by_combination(groupings: Sequence[Grouping]) -> list[Grouping]:
+    """The groups that several columns name together, as a town and a ward's number do, if there are many."""
+    shared = _shared(groupings)
+    together = numbered(zip(*shared, strict=True))
+    return [Grouping("several columns together", together)] if len(set(together)) >= LEAST_COMBINATIONS else []
+
+
+def by_repeated_rows(groupings: Sequence[Grouping]) -> list[Grouping]:
+    """The combination of all the columns, if whole rows repeat far more often than their cells would by chance."""
+    random = np.random.default_rng(0)
+    shuffled = set(zip(*map(random.permutation, _shared(groupings)), strict=True))
+    return [each for each in by_combination(groupings) if RARITY * (each.numbers.max() + 1) <= len(shuffled)]
+
+
+def _shared(groupings: Sequence[Grouping]) -> list[np.ndarray]:
+    """The numbers of those groupings that have two or more photos to a group."""
+    return [each.numbers for each in groupings if len(np.unique(each.numbers)) <= len(each.numbers) / 2]
 
 
 class Areas(NamedTuple):
@@ -61,14 +115,9 @@ def group_means(values: np.ndarray, groups: np.ndarray) -> np.ndarray:
 
 def _deciding(groupings: Sequence[Grouping], ranks: np.ndarray) -> list[Grouping]:
     """The groupings that decide the column, alone or together."""
-    alone, others = [], []
-    for grouping in groupings:
-        if _decides(grouping, ranks):
-            alone.append(grouping)
-        else:
-            others.append(grouping)
-    together = [*by_combination(others), *by_repeated_rows(groupings)]
-    return alone + [grouping for grouping in together if _decides(grouping, ranks)]
+    others = [grouping for grouping in groupings if not _decides(grouping, ranks)]
+    candidates = [*groupings, *by_combination(others), *by_repeated_rows(groupings)]
+    return [grouping for grouping in candidates if _decides(grouping, ranks)]
 
 
 def _decides(grouping: Grouping, ranks: np.ndarray) -> bool:

@@ -8,7 +8,7 @@ import torch
 from torch import Tensor, nn
 from torch.nn import functional as F
 
-from walkatlas.caching.store import Arrays, digest
+from walkatlas.caching.store import digest
 from walkatlas.errors import WalkatlasError, some
 from walkatlas.photos.album import Photo, read_examples
 from walkatlas.photos.inversion.batches import Work, each_photo
@@ -55,24 +55,20 @@ class Curation:
         known, labels = features[: len(examples)], np.arange(len(examples)) < len(self.keep)
         regression = LogisticRegression(class_weight="balanced", max_iter=1000)
         folds = min(FOLDS, len(self.keep), len(self.drop))
-        tested = (
-            cross_val_score(regression, known, labels, cv=folds, scoring="balanced_accuracy") if folds > 1 else None
-        )
+        accuracy = None
+        if folds > 1:
+            accuracy = float(cross_val_score(regression, known, labels, cv=folds, scoring="balanced_accuracy").mean())
         guesses = regression.fit(known, labels).predict(features[len(examples) :])
         marked = {photo.digest: label for photo, label in zip(examples, labels, strict=True)}
         kept = [photo for photo, guess in zip(photos, guesses, strict=True) if marked.get(photo.digest, guess)]
         if not kept:
             raise WalkatlasError("The filter dropped every photo. Give more, and more varied, examples in photos.keep.")
-        return Curated(kept, None if tested is None else float(tested.mean()))
+        return Curated(kept, accuracy)
 
     def _features(self, inverter: Inverter, photos: Sequence[Photo]) -> np.ndarray:
         def begin() -> Work:
             network = (Features(self.model) if self.model else Texture()).to(inverter.device)
-
-            def work(images: Tensor, _: Sequence[Photo]) -> Arrays:
-                return {"features": network(images).cpu().numpy()}
-
-            return work
+            return lambda images, _: {"features": network(images).cpu().numpy()}
 
         key = digest("curation", inverter.loss.model_key)
         return each_photo(inverter, "Photo features", lambda _: key, photos, begin)["features"]

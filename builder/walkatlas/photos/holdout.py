@@ -4,14 +4,13 @@ from typing import NamedTuple
 
 import numpy as np
 
-from walkatlas.photos.areas import group_means
-from walkatlas.photos.groupings import numbered
+from walkatlas.photos.areas import group_means, numbered
 
 LEVEL = 0.05
 """A direction beats chance when its p-value is below this."""
 
 
-class Trial(NamedTuple):
+class Holdout(NamedTuple):
     """Photos on the two sides of a column, divided for a test. Each array is [N]."""
 
     labels: np.ndarray
@@ -22,7 +21,7 @@ class Trial(NamedTuple):
     """Whether no result can beat chance, for want of areas to test on."""
 
     @classmethod
-    def plan(cls, labels: np.ndarray, areas: np.ndarray, seed: int) -> "Trial":
+    def plan(cls, labels: np.ndarray, areas: np.ndarray, seed: int) -> "Holdout":
         if masks := split(labels, areas, seed):
             train, test = masks
             return cls(labels, areas, train, test, _too_few(labels[test], areas[test]))

@@ -10,12 +10,10 @@ import numpy as np
 
 from walkatlas.attributes import fold
 from walkatlas.errors import WalkatlasError, some, suggest, warn
-from walkatlas.photos.album import Album, Photo
-from walkatlas.photos.groupings import Grouping, by_cells, numbered
-from walkatlas.photos.names import Names
+from walkatlas.photos.album import Album, Names, Photo
+from walkatlas.photos.areas import Grouping, by_cells, numbered
 from walkatlas.photos.settings import PhotoSettings
-from walkatlas.tables.cells import as_key, is_blank, readings
-from walkatlas.tables.reading import Row, Table, read_table
+from walkatlas.tables import Row, Table, as_key, is_blank, read_table, readings
 
 K = TypeVar("K", bound=Hashable)
 
@@ -134,10 +132,9 @@ def _by_photo(
     named = {at: [names.find(row.cells[at]) for row in table.rows] for at in choices}
     counts = {at: len(set(photos) - {None}) for at, photos in named.items()}
     if not any(counts.values()):
-        remedy = "Check file_column and folder." if column else "If its rows are areas, add lookup and key."
-        where = (
-            f'The column "{column}" of {table.path} names none' if column else f"No column of {table.path} names any"
-        )
+        where, remedy = f"No column of {table.path} names any", "If its rows are areas, add lookup and key."
+        if column:
+            where, remedy = f'The column "{column}" of {table.path} names none', "Check file_column and folder."
         raise WalkatlasError(f"{where} of the photos, such as {album.name(album.photos[0])}. {remedy}")
     at, *rivals = (at for at, count in counts.items() if count == max(counts.values()))
     # With photos called 1.jpg, 2.jpg and so on, row numbers or ranks look like file names too.

@@ -17,7 +17,7 @@ from walkatlas.directions.vectors import make_orthogonal
 from walkatlas.errors import WalkatlasError, concerning, listed, noting
 from walkatlas.photos.album import Photo
 from walkatlas.photos.areas import find_areas
-from walkatlas.photos.holdout import LEVEL, Trial
+from walkatlas.photos.holdout import LEVEL, Holdout
 from walkatlas.photos.join import Joined
 from walkatlas.photos.settings import PhotoSettings
 from walkatlas.render.chunks import Renderer
@@ -44,7 +44,7 @@ class Sides(NamedTuple):
 class Separation:
     entry: "Metadata"
     space: Space
-    trial: Trial
+    holdout: Holdout
     """The same for every inversion, so that their tests can be compared."""
     blanks: int
     results: Sequence[Arrays]
@@ -93,10 +93,8 @@ class Metadata(Method):
         values = joined.values(self.column_name, among, self.high) * (-1 if self.rank_one == "highest" else 1)
         known = np.flatnonzero(~np.isnan(values))
         high, low = enough(values[known], f'the column "{self.column_name}" of {joined.table.path.name}')
-        labels, blanks = (
-            np.repeat([1, 0], [len(high), len(low)]),
-            sum(photo in joined.rows for photo in among) - len(known),
-        )
+        labels = np.repeat([1, 0], [len(high), len(low)])
+        blanks = sum(photo in joined.rows for photo in among) - len(known)
         return Sides(known, values[known], np.concatenate([high, low]), labels, blanks)
 
     def separate(
@@ -108,35 +106,34 @@ class Metadata(Method):
         known, latents = [photos[at] for at in sides.known], list(inverted.values())[chosen].latents[sides.known]
         points = latents.mean(1) if latents.ndim == 3 else latents
         areas = find_areas(sides.values, points, joined.groups(known), joined.groupings(known))
-        trial, rows = Trial.plan(sides.labels, areas.numbers[sides.chosen], self.seed), sides.known[sides.chosen]
-        results = [
-            _fit(space, codes.undoing(model.truncation)[rows], trial, renderer.cache) for codes in inverted.values()
-        ]
-        high, verdict = int(trial.labels.sum()), ", no better than chance" if is_chance(results[chosen]) else ""
+        holdout, rows = Holdout.plan(sides.labels, areas.numbers[sides.chosen], self.seed), sides.known[sides.chosen]
+        cache = renderer.cache
+        results = [_fit(space, codes.undoing(model.truncation)[rows], holdout, cache) for codes in inverted.values()]
+        high, verdict = int(holdout.labels.sum()), ", no better than chance" if is_chance(results[chosen]) else ""
         origin = (
             f'A linear SVM in {describe(space)} between {high:,} photos that are high in "{self.column_name}" and '
             f"{len(rows) - high:,} that are low; {sides.blanks:,} blank and left out. "
             f"Held-out F1 {held_out(results[chosen])['f1']:.2f}{verdict}."
         )
-        if trial.too_few:
+        if holdout.too_few:
             origin += " Too few areas or photos are held out for any result to beat chance."
         renderer.reporter.say(f"{self.name}: {origin}")
         if areas.sources:
             # Not in the origin, which is published.
             renderer.reporter.say(
-                f"{self.name}: the photos fall into {len(np.unique(trial.areas)):,} areas by "
+                f"{self.name}: the photos fall into {len(np.unique(holdout.areas)):,} areas by "
                 f"{' and '.join(areas.sources)}. Each area counts once in the test."
             )
-        return Separation(self, space, trial, sides.blanks, results, chosen, origin)
+        return Separation(self, space, holdout, sides.blanks, results, chosen, origin)
 
 
-def _fit(space: Space, codes: Codes, trial: Trial, cache: Cache) -> Arrays:
+def _fit(space: Space, codes: Codes, holdout: Holdout, cache: Cache) -> Arrays:
     def compute() -> Arrays:
         points = space.edited_rows(space.points(codes)).mean(1)
-        result = fit_svm(points, trial.labels, trial.train, trial.test, balanced=True)
-        return result | {"p": np.array(trial.p(result["margins"]))}
+        result = fit_svm(points, holdout.labels, holdout.train, holdout.test, balanced=True)
+        return result | {"p": np.array(holdout.p(result["margins"]))}
 
-    return cache.remember(("metadata", space.model.key, space.name, space.layers, codes.key(), trial), compute)
+    return cache.remember(("metadata", space.model.key, space.name, space.layers, codes.key(), holdout), compute)
 
 
 def dimensions_among(entries: Sequence[Method]) -> list[Metadata]:

@@ -24,6 +24,7 @@ def write_photos(store: Store, results: InvertedPhotos | None, names: Sequence[s
     if results is None:
         return {}
     photos, curation, settings = results.photos, results.photos.curation, results.photos.settings
+    by_inversion = zip(photos.inversions, results.inverted, strict=True)
     record: records.Photos = {
         "synthetic": settings.synthetic,
         "walked": settings.walk,
@@ -31,10 +32,7 @@ def write_photos(store: Store, results: InvertedPhotos | None, names: Sequence[s
         "counts": _counts(photos, results.curated.kept),
         "curation": None,
         "baseline": float(np.median(results.inverted[0].errors[:, 2])),
-        "inversions": [
-            _inversion(each, photos, inverted)
-            for each, inverted in zip(photos.inversions, results.inverted, strict=True)
-        ],
+        "inversions": [_inversion(each, photos, inverted) for each, inverted in by_inversion],
         "dimensions": [
             _dimension(each, names.index(name), fold(name) in map(fold, settings.orthogonal))
             for name, each in results.separations.items()
@@ -76,18 +74,18 @@ def _inversion(inversion: Inversion, photos: Photos, inverted: Inverted) -> reco
 
 def _dimension(separation: Separation, direction: int, orthogonal: bool) -> records.Dimension:
     """Its rows of the paper's Table 1, with the counts behind them."""
-    trial = separation.trial
+    holdout = separation.holdout
     return {
         "direction": direction,
         "orthogonal": orthogonal,
         "column": separation.entry.column_name,
         "inversion": separation.chosen,
-        "high": int(trial.labels.sum()),
-        "low": int((1 - trial.labels).sum()),
+        "high": int(holdout.labels.sum()),
+        "low": int((1 - holdout.labels).sum()),
         "blanks": separation.blanks,
-        "held_out": int(trial.test.sum()),
-        "held_out_areas": len(np.unique(trial.areas[trial.test])),
-        "too_few": trial.too_few,
+        "held_out": int(holdout.test.sum()),
+        "held_out_areas": len(np.unique(holdout.areas[holdout.test])),
+        "too_few": holdout.too_few,
         "flipped": separation.entry.flip,
         "results": [
             {**held_out(each), "p": float(each["p"]), "chance": is_chance(each)} for each in separation.results

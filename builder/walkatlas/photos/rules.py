@@ -8,7 +8,7 @@ from walkatlas.config.sections import MOST_IN_GRID
 from walkatlas.directions.walks import FromWalks
 from walkatlas.errors import WalkatlasError, suggest
 from walkatlas.photos.inversion.optimise import Optimise
-from walkatlas.photos.metadata import dimensions_among
+from walkatlas.photos.metadata import Metadata, dimensions_among
 
 if TYPE_CHECKING:
     from walkatlas.config.study import Config
@@ -28,21 +28,20 @@ def settle_photos(config: "Config") -> None:
         if each.inversion and fold(each.inversion) not in names:
             hint = suggest(each.inversion, (inversion.name for inversion in config.inversions))
             raise WalkatlasError(f'direction "{each.name}": no inversion is called "{each.inversion}". {hint}')
-    _check_orthogonal(config, photos.orthogonal)
+    _check_orthogonal(dimensions, photos.orthogonal)
     if photos.walk:
         _walk_from_photos(config)
     if "sliders" not in config.model_fields_set and config.pictures.walks != 0:
         config.sliders.directions = [each.name for each in dimensions[:MOST_IN_GRID]]
 
 
-def _check_orthogonal(config: "Config", names: list[str]) -> None:
-    by_name = {fold(each.name): each for each in dimensions_among(config.directions)}
+def _check_orthogonal(dimensions: list[Metadata], names: list[str]) -> None:
+    by_name = {fold(each.name): each for each in dimensions}
     for name in names:
         if fold(name) not in by_name:
-            hint = suggest(name, (each.name for each in dimensions_among(config.directions)))
+            hint = suggest(name, (each.name for each in dimensions))
             raise WalkatlasError(f'photos.orthogonal: no metadata direction is called "{name}". {hint}')
-    group = [by_name[name] for name in distinct(list(map(fold, names)))]
-    for each in group:
+    for each in (by_name[name] for name in distinct(list(map(fold, names)))):
         if each.orthogonal_to:
             raise WalkatlasError(f'photos.orthogonal: "{each.name}" also has orthogonal_to. Use one or the other.')
 
@@ -51,9 +50,9 @@ def _walk_from_photos(config: "Config") -> None:
     walks = config.walks
     if stray := walks.model_fields_set & {"codes", "seed"}:
         raise WalkatlasError(f"walks.{min(stray)} does not go with photos.walk, which supplies the codes. Remove one.")
-    centres = {entry.centre for entry in config.directions} | {
-        walks.centre if "centre" in walks.model_fields_set else None
-    }
+    centres = {entry.centre for entry in config.directions}
+    if "centre" in walks.model_fields_set:
+        centres.add(walks.centre)
     if other := centres - {None, "code"}:
         raise WalkatlasError(f'a walk from a photo is centred on its own code. Remove centre = "{other.pop()}".')
     if stored := [entry.name for entry in config.directions if isinstance(entry, FromWalks)]:

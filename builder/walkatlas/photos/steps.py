@@ -1,5 +1,6 @@
 """A study's photos: reading and checking them, then filtering and inverting them and finding their directions."""
 
+import os
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 
@@ -9,7 +10,7 @@ from walkatlas.attributes import fold
 from walkatlas.caching.store import digest
 from walkatlas.directions.base import Context, Method
 from walkatlas.errors import WalkatlasError, concerning, some, warn
-from walkatlas.files import replacing
+from walkatlas.files import replace_file
 from walkatlas.photos.album import Album, Framing, Photo, read_examples
 from walkatlas.photos.curation import Curated, Curation
 from walkatlas.photos.inversion.base import Inversion
@@ -82,8 +83,8 @@ def read_photos(
     joined = join(settings, album, columns) if settings.table and columns else None
     curation, shown = Curation(settings) if settings.keep else None, read_examples(settings.show or (), "show")
     known = {photo.digest for photo in album.photos}
-    if strangers := [photo.path for photo in shown if photo.digest not in known]:
-        raise WalkatlasError(f"photos.show: {some(strangers)} is not in photos.folder. Name photos that are.")
+    if outside := [photo.path for photo in shown if photo.digest not in known]:
+        raise WalkatlasError(f"photos.show: {some(outside)} is not in photos.folder. Name photos that are.")
     for inversion in inversions:
         with concerning(f'Inversion "{inversion.name}"'):
             inversion.check(inverter, album)
@@ -113,13 +114,11 @@ def invert_photos(photos: Photos | None) -> InvertedPhotos | None:
                 "are cropped and aligned as the generator's training images were."
             )
     codes = {fold(each.name): result.codes for each, result in zip(photos.inversions, inverted, strict=True)}
-    separations = {}
+    joined, separations = photos.joined, {}
     for entry in photos.dimensions:
-        assert photos.joined is not None
+        assert joined is not None
         with concerning(f'Direction "{entry.name}"'):
-            separations[entry.name] = entry.separate(
-                photos.joined, curated.kept, codes, photos.model, inverter.renderer
-            )
+            separations[entry.name] = entry.separate(joined, curated.kept, codes, photos.model, inverter.renderer)
     return InvertedPhotos(photos, curated, inverted, separations)
 
 
@@ -131,9 +130,8 @@ def with_photos(context: Context, results: InvertedPhotos | None) -> Context:
     if settings.walk:
         given = codes.undoing(context.model.truncation)[: plan.settings.count]
         plan = replace(plan, given=given, settings=plan.settings.model_copy(update={"count": len(given)}))
-    return replace(
-        context, plan=plan, inverted=codes, found=directions_of(results.separations, settings, context.cache)
-    )
+    found = directions_of(results.separations, settings, context.cache)
+    return replace(context, plan=plan, inverted=codes, found=found)
 
 
 def _curate(photos: Photos) -> Curated:
@@ -144,8 +142,7 @@ def _curate(photos: Photos) -> Curated:
     dropped = sorted(map(album.name, set(album.photos) - set(curated.kept)))
     # In the cache, because the study's folder may be read-only and the site must not name a photo.
     listing = renderer.cache.folder / "dropped" / f"{digest(dropped)}.txt"
-    with replacing(listing) as temporary:
-        temporary.write_text("\n".join(dropped), "utf-8", "backslashreplace")
+    replace_file(listing, os.linesep.join(dropped).encode(errors="backslashreplace"))
     renderer.reporter.say(
         f"The filter kept {len(curated.kept):,} of {len(album.photos):,} photos. {listing} lists the rest."
     )

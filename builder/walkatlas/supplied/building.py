@@ -22,13 +22,13 @@ from walkatlas.config.fields import as_written, distinct
 from walkatlas.config.sections import PictureSettings, Publishing
 from walkatlas.config.validation import numbers, validated
 from walkatlas.errors import WalkatlasError, file_errors
-from walkatlas.files import PathLike
+from walkatlas.files import PathLike, sha256_hex
 from walkatlas.pages.contents import read_contents
 from walkatlas.pages.html import write_pages
 from walkatlas.pages.output import Output
 from walkatlas.pages.ownership import Owner, check_site_owner, note_owner
 from walkatlas.render.sprites import Layout
-from walkatlas.supplied.walks import Scoring, Walks, checked, digest_of, starting_scores
+from walkatlas.supplied.walks import Scoring, Walks, checked, starting_scores
 
 POOLED = (8, 8)
 """The size at which frames stand in for features."""
@@ -128,7 +128,8 @@ def build_from_arrays(
             "filter": None,
             "supplied": True,
         }
-        inputs = [records.Input(key=name, name="scores", sha256=digest_of(each.scores)) for name, each in given.items()]
+        hashes = {name: sha256_hex(walks.scores.tobytes()) for name, walks in given.items()}
+        inputs = [records.Input(key=name, name="scores", sha256=sha256) for name, sha256 in hashes.items()]
         made = records.Provenance(config={}, seeds=None, models=[], inputs=inputs, versions=versions(), device=None)
         walked = (_walked(output, name, walks, names, kept) for name, walks in given.items())
         written = [write_direction(output, each, analyse(each, basis)) for each in walked]

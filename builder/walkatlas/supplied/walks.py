@@ -1,6 +1,5 @@
 """Walks that a user supplies as arrays, and the checks on them."""
 
-import hashlib
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, replace
 from typing import Any, Literal
@@ -35,10 +34,6 @@ class Walks:
     space: str | None = None
     origin: str = "Computed outside walkatlas."
     """A sentence on how it was found."""
-
-
-def digest_of(array: np.ndarray) -> str:
-    return hashlib.sha256(array.tobytes()).hexdigest()
 
 
 def _frames(values: ArrayLike, count: int | None, steps: int) -> np.ndarray:

@@ -9,9 +9,8 @@ from walkatlas.config.study import Config
 from walkatlas.directions.base import Context
 from walkatlas.directions.walks import FromWalks
 from walkatlas.errors import WalkatlasError
-from walkatlas.interactive.grid import Grid
 from walkatlas.interactive.live import mixer_of
-from walkatlas.interactive.sliders import chosen, plan_sliders
+from walkatlas.interactive.sliders import Grid, chosen, plan_sliders
 from walkatlas.pages.links import Link
 from walkatlas.photos.metadata import dimensions_among
 from walkatlas.render.codes import Codes

@@ -58,6 +58,5 @@ class Inversion(Section):
             return work
 
         common = digest("inversion", inverter.key, inverter.loss.model_key, inverter.loss.size)
-        return each_photo(
-            inverter, f"Inverting: {self.name}", lambda photo: digest(common, self.key(photo)), photos, begin
-        )
+        label = f"Inverting: {self.name}"
+        return each_photo(inverter, label, lambda photo: digest(common, self.key(photo)), photos, begin)

@@ -6,17 +6,15 @@ from pathlib import Path
 import numpy as np
 import torch
 from pydantic import Field, PrivateAttr
-from torch import Tensor
 
 from walkatlas.checkpoints.files import read
 from walkatlas.checkpoints.latents import as_codes, latents_in
 from walkatlas.config.fields import File, Files
 from walkatlas.errors import WalkatlasError, some
 from walkatlas.files import read_lines
-from walkatlas.photos.album import Album, Photo
+from walkatlas.photos.album import Album, Names, Photo
 from walkatlas.photos.inversion.base import Inversion, Invert
 from walkatlas.photos.inversion.inverter import Inverter
-from walkatlas.photos.names import Names
 
 
 class Imported(Inversion):
@@ -77,7 +75,4 @@ class Imported(Inversion):
         return self._found[photo]
 
     def begin(self, inverter: Inverter) -> Invert:
-        def invert(images: Tensor, photos: Sequence[Photo]) -> Tensor:
-            return torch.from_numpy(np.stack([self._found[photo] for photo in photos])).to(images.device)
-
-        return invert
+        return lambda _, photos: torch.from_numpy(np.stack([self._found[each] for each in photos])).to(inverter.device)

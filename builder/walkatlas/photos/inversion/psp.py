@@ -68,9 +68,8 @@ class PspEncoder:
         return F.conv2d(x, weight, self._tensor(f"{name}.bias") if bias else None, stride, weight.shape[2] // 2)
 
     def _norm(self, name: str, x: Tensor) -> Tensor:
-        mean, variance, weight, bias = (
-            self._tensor(f"{name}.{part}") for part in ("running_mean", "running_var", "weight", "bias")
-        )
+        parts = ("running_mean", "running_var", "weight", "bias")
+        mean, variance, weight, bias = (self._tensor(f"{name}.{part}") for part in parts)
         return F.batch_norm(x, mean, variance, weight, bias)
 
     def _prelu(self, name: str, x: Tensor) -> Tensor:
@@ -101,9 +100,9 @@ class PspEncoder:
             widens = len(self._tensor(f"{name}.conv1.weight")) != x.shape[1]
             y = self._norm(f"{name}.bn1", self._conv(f"{name}.conv1", x, 1 + widens)).relu()
             y = self._norm(f"{name}.bn2", self._conv(f"{name}.conv2", y))
-            x = (
-                y + (self._norm(f"{name}.downsample.1", self._conv(f"{name}.downsample.0", x, 2)) if widens else x)
-            ).relu()
+            if widens:
+                x = self._norm(f"{name}.downsample.1", self._conv(f"{name}.downsample.0", x, 2))
+            x = (y + x).relu()
         return {RESNET_UNITS - 1: x}
 
     def _head(self, name: str, x: Tensor) -> Tensor:

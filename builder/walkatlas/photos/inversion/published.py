@@ -52,9 +52,8 @@ class Checkpoint:
         if not isinstance(options, Mapping) or not isinstance(content.get("state_dict"), Mapping):
             raise WalkatlasError(f"{path} has no opts and state_dict, so it is not a pSp, e4e or ReStyle checkpoint.")
         if (kind := str(options.get("encoder_type"))) not in KINDS:
-            raise WalkatlasError(
-                f'{path} has the encoder_type "{kind}", which is not supported. {suggest(kind, KINDS)}'
-            )
+            hint = suggest(kind, KINDS)
+            raise WalkatlasError(f'{path} has the encoder_type "{kind}", which is not supported. {hint}')
         tensors = {
             name.removeprefix("encoder."): torch.as_tensor(values).float().to(device)
             for name, values in tensors_in(content["state_dict"]).items()
@@ -112,14 +111,12 @@ class Published(Inversion):
     _digest: str = PrivateAttr()
 
     def check(self, inverter: Inverter, album: Album) -> None:
-        path = local_file(self.checkpoint, inverter.renderer.cache)
-        mapping_lr = (
-            inverter.generator.shape.mapping_lr if isinstance(inverter.generator, StyleGAN2) else USUAL_MAPPING_LR
-        )
+        path, generator = local_file(self.checkpoint, inverter.renderer.cache), inverter.generator
+        mapping_lr = generator.shape.mapping_lr if isinstance(generator, StyleGAN2) else USUAL_MAPPING_LR
         self._loaded = Checkpoint(path, inverter.device, mapping_lr)
         if "passes" in self.model_fields_set and not self._loaded.encoder.refines:
             raise WalkatlasError(f"{path} inverts in one pass. Remove passes.")
-        if not self._loaded.matches(inverter.generator, inverter.device):
+        if not self._loaded.matches(generator, inverter.device):
             raise WalkatlasError(
                 f"the decoder in {path} is not the study's generator, so its codes would show other pictures. "
                 'Name this file as the checkpoint under [generator] too, or use method = "train".'
@@ -127,8 +124,8 @@ class Published(Inversion):
         self._digest = sha256_of(path)
 
     def origin(self, inverter: Inverter) -> str:
-        encoder = self._loaded.encoder
-        return f"A published {encoder.kind.name} encoder into W+{f', over {self.passes} passes' * encoder.refines}."
+        passes = f", over {self.passes} passes" if self._loaded.encoder.refines else ""
+        return f"A published {self._loaded.encoder.kind.name} encoder into W+{passes}."
 
     def frames(self, photos: int) -> int:
         return 2 * photos * (self.passes if self._loaded.encoder.refines else 1)

@@ -10,16 +10,18 @@ from functools import partial
 import numpy as np
 import torch
 from pydantic import Field
-from torch import Tensor
+from torch import Tensor, nn
 from torch.nn import functional as F
 
 from walkatlas.caching.store import Arrays
 from walkatlas.config.fields import Seed
 from walkatlas.photos.inversion.base import Inversion, Invert
-from walkatlas.photos.inversion.encoder import Encoder
 from walkatlas.photos.inversion.inverter import Inverter, within
 from walkatlas.render.measures import from_bytes, thumbnails
 
+CELLS = 4
+"""Features are halved until they are about this many cells a side, then flattened, since position matters."""
+MOST_WIDENING = 8
 ROUNDS = 4
 """Training is cached after each round, and a refining encoder's own answers are rendered for the next."""
 BATCH = 32
@@ -28,6 +30,33 @@ WARM_UP = 0.05
 NOISE = 0.04
 """The most noise added to a sample, so that the encoder ignores the fine grain in which photos differ from it."""
 STEP_FRAMES = 8
+
+
+def _convolution(inputs: int, outputs: int, stride: int) -> list[nn.Module]:
+    return [nn.Conv2d(inputs, outputs, 3, stride, 1, bias=False), nn.BatchNorm2d(outputs), nn.SiLU()]
+
+
+class Encoder(nn.Module):
+    """Images [N, C, H, W] to offsets [N, R, D] from a latent. If it `refines`, it also sees that latent's images."""
+
+    def __init__(self, channels: int, size: tuple[int, int], width: int, latent: torch.Size, refines: bool) -> None:
+        super().__init__()
+        self.latent, self.refines = latent, refines
+        layers: list[nn.Module] = []
+        inputs, outputs, cells = channels * (2 if refines else 1), width, size
+        while not layers or max(cells) > CELLS:
+            layers += _convolution(inputs, outputs, 2)
+            inputs, outputs = outputs, min(2 * outputs, MOST_WIDENING * width)
+            cells = (-(-cells[0] // 2), -(-cells[1] // 2))
+        hidden = 2 * MOST_WIDENING * width
+        self.features = nn.Sequential(*layers, *_convolution(inputs, inputs, 1))
+        self.head = nn.Sequential(
+            nn.Flatten(), nn.Linear(inputs * cells[0] * cells[1], hidden), nn.SiLU(), nn.Linear(hidden, latent.numel())
+        )
+
+    def forward(self, images: Tensor, current: Tensor) -> Tensor:
+        seen = torch.cat([images, images - current], dim=1) if self.refines else images
+        return self.head(self.features(seen.contiguous(memory_format=torch.channels_last))).unflatten(1, self.latent)
 
 
 class Trained(Inversion):
@@ -58,7 +87,7 @@ class Trained(Inversion):
         def invert(images: Tensor, _: object) -> Tensor:
             seen, latents = from_bytes(training.shrink(images)), inverter.mean.expand(len(images), -1, -1)
             for done in range(self.passes):
-                current = training.render(latents) if done else training.plain
+                current = training.render(latents) if done else training.mean_image
                 latents = latents + inverter.spread * encoder(seen, from_bytes(current))
             return latents
 
@@ -68,13 +97,12 @@ class Trained(Inversion):
 class Training:
     def __init__(self, settings: Trained, inverter: Inverter) -> None:
         self.settings, self.inverter, self.size = settings, inverter, within(inverter.framing, settings.size)
+        channels, refines = inverter.framing.channels, settings.passes > 1
         with torch.random.fork_rng([]):
             torch.default_generator.manual_seed(settings.seed)
-            encoder = Encoder(
-                inverter.framing.channels, self.size, settings.width, inverter.mean.shape, settings.passes > 1
-            )
+            encoder = Encoder(channels, self.size, settings.width, inverter.mean.shape, refines)
         self.encoder = encoder.to(inverter.device, memory_format=torch.channels_last).eval()  # type: ignore[call-overload]
-        self.plain = self.render(inverter.mean[None])
+        self.mean_image = self.render(inverter.mean[None])
 
     def shrink(self, images: Tensor) -> Tensor:
         """Images as the encoder's input is stored: uint8 [N, height, width, C]."""
@@ -85,7 +113,7 @@ class Training:
         return torch.cat([self.shrink(self.inverter.synthesize(part).clamp(-1, 1)) for part in parts])
 
     def run(self) -> Encoder:
-        settings, inverter = self.settings, self.inverter
+        settings, inverter, cache = self.settings, self.inverter, self.inverter.renderer.cache
         latents = inverter.latents(settings.samples)
         pictures = inverter.pictures("Samples", inverter.codes(latents), self.size)
         samples = torch.from_numpy(pictures), torch.from_numpy(latents).to(inverter.device)
@@ -93,9 +121,7 @@ class Training:
         with inverter.renderer.reporter.bar(f"Training: {settings.name}", settings.steps) as advance:
             for number in range(ROUNDS):
                 key = ("encoder", inverter.key, settings.model_dump(exclude={"name"}), number)
-                state = inverter.renderer.cache.remember(
-                    key, partial(self._round, number, *samples, estimates, advance)
-                )
+                state = cache.remember(key, partial(self._round, number, *samples, estimates, advance))
                 tensors = {name: torch.from_numpy(values).to(inverter.device) for name, values in state.items()}
                 estimates = tensors.pop("estimates", estimates)
                 self.encoder.load_state_dict(tensors)
@@ -107,7 +133,7 @@ class Training:
         """Trains to correct `estimates` [N, R, D] towards `latents`, the codes of `pictures` [N, height, width, C]."""
         settings, inverter, encoder, device = self.settings, self.inverter, self.encoder, self.inverter.device
         random = torch.Generator().manual_seed(settings.seed * ROUNDS + number)
-        current = self.plain.cpu().expand_as(pictures)
+        current = self.mean_image.cpu().expand_as(pictures)
         if number and encoder.refines:
             current = current.clone()
             for rows in (estimates != inverter.mean).flatten(1).any(1).nonzero()[:, 0].cpu().split(BATCH):

@@ -2,6 +2,8 @@
 
 import csv
 import io
+import re
+import unicodedata
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
@@ -13,13 +15,44 @@ import numpy as np
 from walkatlas.attributes import fold
 from walkatlas.errors import WalkatlasError, suggest
 from walkatlas.files import read_text
-from walkatlas.tables.cells import MARKS, is_blank, readings
 
+WORDS = dict.fromkeys(["yes", "y", "true"], 1.0) | dict.fromkeys(["no", "n", "false"], 0.0)
+BLANKS = {"", "na", "n/a", "#n/a", "nan", "null", "-", "–", "—", ".", ".."}
+FAULTS = {"#div/0!", "#value!", "#ref!", "#num!", "#name?", "#null!"}
+"""What a failed formula leaves in a CSV file. In a workbook, the same cell reads as empty."""
+MARKS = {".": ",", ",": "."}
+"""Each decimal mark, with the mark for thousands that goes with it."""
 SEPARATORS = ",;\t|"
 WORKBOOKS = (".xlsx", ".xlsm", ".xlsb", ".xls", ".ods")
 HEADER_WITHIN = 50
 """The header is among this many of the first filled rows."""
 TELLING_ROWS = 200
+
+
+def is_blank(cell: str) -> bool:
+    return fold(cell) in BLANKS | FAULTS
+
+
+def readings(cell: str) -> dict[str, float]:
+    """The cell's value under each decimal mark with which it is a number."""
+    if fold(cell) in WORDS:
+        return dict.fromkeys(MARKS, WORDS[fold(cell)])
+    text = "".join(sign for sign in cell if unicodedata.category(sign) != "Sc").replace("−", "-")
+    text = re.sub(r"^\((.*)\)$", r"-\1", text.strip())
+    scale = 100 if text.endswith("%") else 1
+    text = re.sub(r"^([-+]?)\s+", r"\1", text.removesuffix("%").strip())
+    found = {}
+    for point, comma in MARKS.items():
+        whole = rf"\d+|[1-9]\d{{0,2}}([{comma}\s'’]\d{{3}})+"
+        if re.fullmatch(rf"[-+]?(({whole})([{point}]\d*)?|[{point}]\d+)([eE][-+]?\d{{1,2}})?", text):
+            found[point] = float(re.sub(rf"[{comma}\s'’]", "", text).replace(point, ".")) / scale
+    return found
+
+
+def as_key(cell: str) -> str:
+    """The form in which keys and file names are compared. A spreadsheet turns 007 into 7, or into 7.0."""
+    text = " ".join(unicodedata.normalize("NFC", cell).casefold().split())
+    return re.sub(r"^0*(\d+)([.,]0)?$", r"\1", text)
 
 
 class Row(NamedTuple):
@@ -54,7 +87,7 @@ class Table:
         it is refused, unless the values will only be `ranked` and both readings rank them alike.
         """
         at = self.column(name)
-        values, doubtful, told = {mark: np.full(len(rows), np.nan) for mark in MARKS}, [], set()
+        values, doubtful, told = {mark: np.full(len(rows), np.nan) for mark in MARKS}, [], set[str]()
         for place, (line, cells) in enumerate(rows):
             if is_blank(cells[at]):
                 continue
@@ -63,8 +96,10 @@ class Table:
                     f'{self.path}, line {line}: "{cells[at]}" in the column "{name}" is not a plain number, yes or '
                     "no. Correct it, or empty the cell."
                 )
-            told |= set(found) if len(found) == 1 else set()
-            doubtful += [(line, cells[at])] if len(set(found.values())) > 1 else []
+            if len(found) == 1:
+                told.update(found)
+            elif len(set(found.values())) > 1:
+                doubtful.append((line, cells[at]))
             for mark, column in values.items():
                 column[place] = found.get(mark, next(iter(found.values())))
         if doubtful and not told:

@@ -1,1 +1,0 @@
-"""An author's tables, as spreadsheets save them."""
