@@ -6,7 +6,7 @@ import numpy as np
 import pytest
 from PIL import Image, ImageOps
 
-from inversion.albums import loaded, name_of, photos_record, sections, write_photos
+from inversion.albums import inverted, name_of, photos_record, sections, write_photos
 from walkatlas.errors import WalkatlasWarning
 from walkatlas.photos.album import Album, Framing
 
@@ -81,7 +81,7 @@ def test_a_few_examples_filter_the_folder(study):
     record = photos_record(study.build(**sections(examples)))
     assert (record["counts"]["read"], record["counts"]["kept"]) == (72, 60)
     assert record["curation"] == {"keep": 10, "drop": 4, "accuracy": 1}
-    assert {photo.path.name for photo in loaded(study).kept} == set(map(name_of, range(60)))
+    assert {photo.path.name for photo in inverted(study).curated.kept} == set(map(name_of, range(60)))
     (listing,) = study.cache.glob("dropped/*")
     assert listing.read_text().split() == sorted(f"junk-{number}.png" for number in range(12))
     both = 'keep = "photos/*"\ndrop = "photos/junk-3.png"'

@@ -14,7 +14,7 @@ from PIL import Image
 
 import stylegan
 import walkatlas
-from inversion.albums import inversion, loaded, sections
+from inversion.albums import inversion, inverted, sections
 from walkatlas.photos.inversion.published import Checkpoint
 
 HERE = Path(__file__).parent
@@ -102,7 +102,7 @@ def write_checkpoint(study, kind, without=None):
 
 def offsets(study, kind, entry=ENCODER):
     mean = write_checkpoint(study, kind)
-    return loaded(study.write(**sections("", entry, **OWN))).inverted[0].codes.latents[0] - mean
+    return inverted(study.write(**sections("", entry, **OWN))).inverted[0].codes.latents[0] - mean
 
 
 @pytest.mark.parametrize(
