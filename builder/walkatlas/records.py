@@ -254,6 +254,8 @@ class AtMatchedChange(TypedDict):
     t: float
     changes: list[float]
     side: float
+    side_low: NotRequired[float]
+    side_high: NotRequired[float]
     dependency_mean: NotRequired[float]
     dependency_max: NotRequired[float]
     distances: list[float]

@@ -7,7 +7,7 @@ import pytest
 
 from walkatlas.analysis.bias import across_walks, against_population
 from walkatlas.analysis.chance import chance_threshold
-from walkatlas.analysis.comparison import paired_difference
+from walkatlas.analysis.comparison import matched_change, paired_difference
 from walkatlas.analysis.curves import curve, shapes
 from walkatlas.analysis.explain import explain
 from walkatlas.analysis.fits import Fits
@@ -103,6 +103,19 @@ def test_paired_differences(gap, draw, walks, codes, least):
         _, low, high = paired_difference(*effects, tuple(map(population.scale_error, along))).T
         hits["all at once"].append(within(gap, low, high))
     assert_covered(hits, least if gap else 0.95)
+
+
+@RUNS
+@SIZES
+@pytest.mark.parametrize("sides", [[0, 0], [0.4, -0.3], [0.05] * 30], ids=["none", "two", "many small"])
+def test_side_effects_at_matched_change(sides, walks, codes, least, runs):
+    random, hits, mean = np.random.default_rng(0), defaultdict(list), 0.8 * np.r_[1, sides]
+    for _ in range(runs):
+        scores = (mean + 0.25 * skewed(random, (walks, 1, len(mean)))) * T[:, None]
+        found = matched_change(scores, None, T, Population(skewed(random, (codes, len(mean)))), 0, [], 1)
+        if found:
+            hits["side effects"].append(within(np.linalg.norm(sides), found["side_low"], found["side_high"]))
+    assert_covered(hits, least)
 
 
 def added_by(random, added, noise, walks, codes, size):

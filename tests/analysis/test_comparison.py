@@ -96,7 +96,15 @@ def test_paired_differences_agree_with_scipy():
 
 def matched(stride, sides, companions=(), amount=0.8):
     scores = 2 * stride * T[:, None] * np.c_[np.ones(len(sides)), sides][:, None]
-    return matched_change(scores, 0.1 * np.abs(stride * T)[None, :, None], T, np.full(3, 2.0), 0, companions, amount)
+    return matched_change(
+        scores,
+        0.1 * np.abs(stride * T)[None, :, None],
+        T,
+        Population(np.outer([2, -2], np.ones(3))),
+        0,
+        companions,
+        amount,
+    )
 
 
 @pytest.mark.parametrize(("stride", "side"), [(1, 0.3), (-3, 0.3), (0.41, 0.6)])
@@ -127,5 +135,8 @@ def test_codes_are_ranked_by_response_to_the_directions_that_count():
 
 def test_steps_that_begin_at_zero_are_measured_from_their_middle():
     t = np.arange(5.0)
-    rows = [matched_change(slope * t[None, :, None], None, t, np.ones(1), 0, [], 1) for slope in (1, 2)]
+    rows = [
+        matched_change(slope * t[None, :, None], None, t, Population(np.array([[1.0], [-1]])), 0, [], 1)
+        for slope in (1, 2)
+    ]
     assert [row["t"] for row in rows] == pytest.approx([1, 0.5])

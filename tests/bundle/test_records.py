@@ -39,8 +39,6 @@ OPEN = {"Live.parts", "Provenance.config", "Provenance.versions", "Site.template
 """Maps whose keys depend on the study. Any other map's keys are part of the format, and are learnt from the sites."""
 MODELS = (records.Linear, records.Additive, records.Tree)
 """These have all their keys when `found`, and the viewer's types describe only that case."""
-NOT_WRITTEN = {records.MatchedDirection: ["side_low", "side_high"]}
-"""The viewer shows these if they are there, and the builder has none. A key that gains a type must leave this list."""
 SCALARS = {str: "string", int: "number", float: "number", bool: "boolean", NoneType: "null", Any: "unknown"}
 
 
@@ -166,7 +164,6 @@ def typescript(kind, place, seen):
     origin, inner = get_origin(kind), get_args(kind)
     if (fields := fields_of(kind, place, seen)) is not None:
         lines = [f"{key}: {typescript(of, at, seen)}{' | undefined' * (not always)};" for key, of, at, always in fields]
-        lines += [f"{key}: undefined;" for key in NOT_WRITTEN.get(kind, [])]
         return "{\n" + "\n".join(lines) + "\n}"
     if origin is dict:
         return f"Record<string, {typescript(inner[1], f'{place}.*', seen)}>"

@@ -6,7 +6,16 @@ import numpy as np
 
 from walkatlas import records
 from walkatlas.analysis.fits import ratio
-from walkatlas.analysis.intervals import ScaleError, critical, mean_interval, widened, with_scale_error
+from walkatlas.analysis.intervals import (
+    ScaleError,
+    critical,
+    mean_interval,
+    resample_walks,
+    resampled_reach,
+    widened,
+    with_scale_error,
+)
+from walkatlas.analysis.population import Population
 from walkatlas.analysis.summaries import unit
 
 RESISTS = 0.5
@@ -48,7 +57,7 @@ def matched_change(
     scores: np.ndarray,
     distances: np.ndarray | None,
     t: np.ndarray,
-    sd: np.ndarray,
+    population: Population,
     subject: int,
     companions: Sequence[int],
     amount: float,
@@ -58,7 +67,7 @@ def matched_change(
     A change is half the difference between t and −t, interpolated between steps and never extrapolated.
     """
     # Steps that were made elsewhere need not lie either side of 0.
-    t = (t - t[::-1]) / 2
+    t, sd = (t - t[::-1]) / 2, population.sd
     far = np.zeros((len(t), 0)) if distances is None else distances.mean(0, dtype=np.float64)
     outwards, scale = np.flatnonzero(t > 0), ratio(np.full(len(sd), 0.5), sd)
     mean = scores.mean(0, dtype=np.float64)
@@ -75,17 +84,41 @@ def matched_change(
     contrast = np.zeros(len(t))
     contrast[outwards] = weights[1:]
     others = np.setdiff1d(np.arange(len(sd)), [subject, *companions])
-    sizes = np.abs(np.einsum("ntk,t->nk", scores, contrast - contrast[::-1]) * scale)[:, others]
+    each = sign * np.einsum("ntk,t->nk", scores, contrast - contrast[::-1]) * scale
+    growth = sign * (changes[after] - changes[after - 1]) / (gains[after] - gains[after - 1])
+    sizes, (low, high) = np.abs(each[:, others]), _side_interval(each, growth, subject, others, population)
     side = np.linalg.norm(changes[:, others], axis=1)
     return {
         "t": float(sign * contrast @ t),
         "changes": (sign * weights @ changes).tolist(),
         "side": float(np.linalg.norm((weights @ changes)[others])),
+        "side_low": low,
+        "side_high": high,
         "dependency_mean": float(sizes.mean()) if len(others) else 0.0,
         "dependency_max": float(sizes.max(1, initial=0).mean()),
         "distances": (weights @ far).tolist(),
         "curve": {"change": gains.tolist(), "side": side.tolist(), "distances": far.T.tolist()},
     }
+
+
+def _side_interval(
+    each: np.ndarray, growth: np.ndarray, subject: int, others: np.ndarray, population: Population
+) -> tuple[float, float]:
+    """For the length of the others' mean change, from each walk's changes [N, K] at the matched step.
+
+    A resample is matched afresh, by the `growth` [K] of every change with the subject's.
+    """
+    if len(each) < 2:
+        return -np.inf, np.inf
+    rows, weights = resample_walks(len(each), np.random.default_rng(0))
+    mean, factors = each.mean(0), population.scale_draws
+    resampled = mean + weights @ each[rows] - each[rows].mean(0)
+    resampled -= growth * (resampled[:, [subject]] - mean[subject] / factors[:, [subject]])
+    side, sides = np.linalg.norm(mean[others]), np.linalg.norm((resampled * factors)[:, others], axis=1)
+    reach, squares = resampled_reach(len(each), population.count), np.square(sides)
+    # Noise lengthens the mean, and adds as much again to its square in a resample.
+    least = 2 * side**2 - squares.mean() - reach * squares.std()
+    return float(np.sqrt(np.clip(least, 0, side**2))), float(side + reach * sides.std())
 
 
 def set_apart(starts: np.ndarray, chosen: np.ndarray, sd: np.ndarray) -> np.ndarray:

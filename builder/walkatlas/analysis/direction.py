@@ -98,7 +98,7 @@ def analyse(walked: Walked, basis: Basis, remember: Remember = lambda _, compute
     matched = None
     if subject is not None:
         aim = subject, description["companions"], thresholds.change
-        matched = matched_change(walked.scores, walked.distances, t, population.sd, *aim)
+        matched = matched_change(walked.scores, walked.distances, t, population, *aim)
 
     moved, trend, shape = most_moved(fits.effect), trends(fits, thresholds), attributes["shape"]
     chosen = mattering(fits.effect, trend, subject, thresholds.effect)

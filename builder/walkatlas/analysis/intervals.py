@@ -8,6 +8,9 @@ from scipy.special import stdtrit
 from walkatlas.analysis.fits import ratio
 
 ALPHA = 0.05
+RESAMPLES = 1000
+MOST_RESAMPLED = 2000
+"""Of more walks, this many are resampled, and the error that they give is scaled down."""
 
 Interval = tuple[np.ndarray, np.ndarray]
 """The low ends and the high ends."""
@@ -73,3 +76,15 @@ def with_scale_error(value: np.ndarray, interval: Interval, error: ScaleError, c
 def effect_interval(effects: np.ndarray, error: ScaleError, comparisons: int) -> Interval:
     """For the mean of effects [N, K], allowing for both the walks and the population."""
     return with_scale_error(effects.mean(0), mean_interval(effects, comparisons), error, comparisons)
+
+
+def resample_walks(count: int, random: np.random.Generator) -> tuple[np.ndarray, np.ndarray]:
+    """The walks [n] that are resampled, and their weights [RESAMPLES, n] in each resample's mean."""
+    used = len(rows := np.sort(random.permutation(count)[:MOST_RESAMPLED]))
+    times = np.stack([np.bincount(row, minlength=used) for row in random.integers(used, size=(RESAMPLES, used))])
+    return rows, (1 + (times - 1) * np.sqrt(used / count)) / used
+
+
+def resampled_reach(walks: int, population: int) -> float:
+    """How many of the resamples' standard deviations a 95% interval reaches. A small sample's vary too little."""
+    return float(critical(max(min(walks, population) - 1, 1), 1) * np.sqrt(walks / (walks - 1)))

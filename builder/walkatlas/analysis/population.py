@@ -6,12 +6,11 @@ import numpy as np
 
 from walkatlas import records
 from walkatlas.analysis.fits import ratio, spread, standardised
-from walkatlas.analysis.intervals import ScaleError
+from walkatlas.analysis.intervals import RESAMPLES, ScaleError
 
 MOST_CODES = 10_000
 """Errors and regressions are estimated from this many of the population, which bounds their cost."""
 MOST_AXES = 1024
-RESAMPLES = 1000
 
 
 class Population:
@@ -50,7 +49,9 @@ class Population:
     @cached_property
     def scale_draws(self) -> np.ndarray:
         """Seeded factors [RESAMPLES, K] by which another population might have scaled each attribute's effects."""
-        return np.exp(np.random.default_rng(0).standard_normal((RESAMPLES, len(self._parts)), np.float32) @ self._parts)
+        # With few attributes, a square matrix of the same covariance needs far fewer random numbers.
+        parts = np.linalg.qr(self._parts, "r") if len(self.sd) < RESAMPLES / 4 else self._parts
+        return np.exp(np.random.default_rng(0).standard_normal((RESAMPLES, len(parts))) @ parts)
 
     @cached_property
     def code_axes(self) -> np.ndarray:

@@ -7,8 +7,16 @@ from scipy.special import betaincinv, ndtri
 
 from walkatlas import records
 from walkatlas.analysis.fits import Fits, ratio
-from walkatlas.analysis.intervals import ALPHA, ScaleError, critical, effect_interval, mean_interval
-from walkatlas.analysis.population import RESAMPLES, Population
+from walkatlas.analysis.intervals import (
+    ALPHA,
+    RESAMPLES,
+    ScaleError,
+    effect_interval,
+    mean_interval,
+    resample_walks,
+    resampled_reach,
+)
+from walkatlas.analysis.population import Population
 
 FIGURES = ("target_effect", "trending", "attributes_moved", "consistency", "informativeness")
 HELD_OUT = ("precision", "recall", "f1", "accuracy")
@@ -19,8 +27,6 @@ LARGEST = 3
 """A walk is informative when the subject is among this many of its largest effects."""
 RIVALS = 8
 """Only this many of a walk's largest other effects can overtake the subject's in a resample."""
-MOST_RESAMPLED = 2000
-"""Of more walks, this many are resampled, and the error that they give is scaled down."""
 
 
 class Thresholds(NamedTuple):
@@ -82,17 +88,13 @@ def _resampling_errors(
     that shift added.
     """
     random, count = np.random.default_rng(0), len(fits.effect)
-    rows = np.sort(random.permutation(count)[:MOST_RESAMPLED])
-    fits, used = Fits(*(part[rows] for part in fits)), len(rows)
-    times = np.stack([np.bincount(row, minlength=used) for row in random.integers(used, size=(RESAMPLES, used))])
-    weights = (1 + (times - 1) * np.sqrt(used / count)) / used
+    rows, weights = resample_walks(count, random)
+    fits = Fits(*(part[rows] for part in fits))
     # The rest of the error, such as that of σ, scales all attributes alike.
     unexplained = np.square(error.relative[subject]) - np.log(population.scale_draws[:, subject]).var()
     factors = population.scale_draws * np.exp(random.normal(0, np.sqrt(max(unexplained, 0)), (RESAMPLES, 1)))
     observed = figures(fits, subject, thresholds)
-    # Resamples of a small sample vary too little, by the gap between Student's distribution and the normal.
-    freedom = min(count, population.count) - 1
-    small = critical(max(freedom, 1), 1) / ndtri(1 - ALPHA / 2) * np.sqrt(count / (count - 1))
+    small = resampled_reach(count, population.count) / ndtri(1 - ALPHA / 2)
     errors = {}
     for name, values in _figures(fits, subject, thresholds, weights, factors).items():
         low, middle, high = np.quantile(values - observed[name], [ALPHA / 2, 0.5, 1 - ALPHA / 2])

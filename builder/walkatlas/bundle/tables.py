@@ -133,7 +133,7 @@ def _matched(site: "Site") -> Rows:
         for row in group["directions"]:
             start = site.attributes[group["attribute"]], site.directions[row["direction"]], row["t"]
             yield *start, "side effects", None, row["side"]
-            for name in ("dependency_mean", "dependency_max"):
+            for name in ("side_low", "side_high", "dependency_mean", "dependency_max"):
                 if name in row:
                     yield *start, name, None, row[name]
             yield from ((*start, "distance", *pair) for pair in zip(distances, row["distances"], strict=True))
