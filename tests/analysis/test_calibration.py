@@ -18,7 +18,7 @@ from walkatlas.analysis.summaries import Thresholds, figures, lead_of, summarise
 DEFAULT, TRIAL = (200, 4000, 0.93), (20, 200, 0.90)
 """Walks, the population, and the least coverage: by default, and as in Getting started."""
 SIZES = pytest.mark.parametrize(("walks", "codes", "least"), [DEFAULT, TRIAL], ids=["default", "trial"])
-RUNS = pytest.mark.parametrize("runs", [100, pytest.param(400, marks=pytest.mark.slow)])
+RUNS = pytest.mark.parametrize("runs", [100, pytest.param(1000, marks=pytest.mark.slow)])
 T = np.linspace(-2, 2, 7)
 
 
@@ -54,10 +54,16 @@ def assert_covered(hits, least):
     assert min(coverage.values()) >= least, coverage
 
 
-@RUNS
-@SIZES
-@pytest.mark.parametrize("world", WORLDS)
-def test_the_intervals_of_a_direction(world, walks, codes, least, runs):
+@pytest.mark.parametrize(
+    ("world", "sizes", "runs"),
+    [
+        ("side effects", TRIAL, 100),
+        ("skewed", DEFAULT, 100),
+        *(pytest.param(world, sizes, 500, marks=pytest.mark.slow) for world in WORLDS for sizes in (DEFAULT, TRIAL)),
+    ],
+)
+def test_the_intervals_of_a_direction(world, sizes, runs):
+    walks, codes, least = sizes
     (mean, spread, draw), random, hits = WORLDS[world], np.random.default_rng(0), defaultdict(list)
     count = len(mean)
     many = spread * draw(random, (100_000, count))

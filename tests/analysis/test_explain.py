@@ -1,17 +1,18 @@
 import numpy as np
 import pytest
+from scipy.linalg import hadamard
 from sklearn import metrics
 from sklearn.linear_model import RidgeCV
 from sklearn.model_selection import GridSearchCV
 from sklearn.tree import DecisionTreeRegressor
 
-from walkatlas.analysis.explain import explain, mattering
+from walkatlas.analysis.direction import analyse
+from walkatlas.analysis.explain import explain
 from walkatlas.analysis.explain.additive import PENALTIES, left_out_errors
 from walkatlas.analysis.explain.holdout import Holdout
 from walkatlas.analysis.explain.tree import best_depth
-from walkatlas.analysis.fits import fit
+from walkatlas.analysis.inputs import Basis, Starts, Walked
 from walkatlas.analysis.population import Population
-from walkatlas.analysis.summaries import Thresholds, summarise, trends
 
 COUNT = 400
 
@@ -105,14 +106,10 @@ def test_independent_noise_in_every_frame_gives_no_findings(seeds):
     reported = 0
     for seed in seeds:
         random, t = np.random.default_rng(seed), np.linspace(-2, 2, [7, 3][seed % 2])
-        fits = fit(random.normal(size=(200, len(t), 40)), t, np.ones(40))
-        summary, trend = (
-            summarise(fits, None, Population(np.eye(40)), Thresholds(), resamples=0),
-            trends(fits, Thresholds()),
-        )
-        attributes = mattering(fits.effect, trend, summary["subject"], 0.25)
-        rules = explain(random.normal(size=(200, 40)), fits.effect, trend, attributes)["rules"]
-        reported += bool(rules) or any(summary["attributes"]["side_effect"])
+        scores, starts = random.normal(size=(200, len(t), 40)), Starts(np.arange(200), random.normal(size=(200, 40)))
+        walked = Walked({"t": t, "target": None, "companions": []}, scores, None, "")
+        outline = analyse(walked, Basis(Population(hadamard(64)[:, 1:41]), starts)).outline
+        reported += bool(outline.rules) or any(outline.attributes["side_effect"])
     assert reported <= 0.05 * len(seeds)
 
 
