@@ -4,7 +4,8 @@ import { Plot } from "../../draw/plot";
 import { changes, memo } from "../../memo";
 import type { Selection } from "../../state/selection";
 import { button, checkbox } from "../../ui/controls";
-import { type Size, setText, sizeOf } from "../../ui/dom";
+import { el, type Size, setText, sizeOf } from "../../ui/dom";
+import { hint } from "../../ui/explain";
 import { counted, measureAxis, whole } from "../../ui/words";
 import { addPreview } from "../preview";
 import type { Scene } from "../scene";
@@ -37,7 +38,6 @@ export const regression: View = {
     "An effect of 1 s.d. per σ means that a step as large as the usual spread of the codes moves the attribute by its own usual spread.",
     "The dots in the two top corners are what the direction really does, and the names mark their attributes. The upright axis is stretched to give them room.",
     "Drag a box to select the walks that have a dot in it. With a finger, rest it for a moment first, or set off sideways.",
-    "While an attribute is held, “Held attribute only” makes the box take that attribute’s dots and no others.",
   ],
   mount(panel) {
     const { study, store, signal, body, tools, caption, options, redraw } = panel;
@@ -61,11 +61,21 @@ export const regression: View = {
     });
     addPreview(plot, panel, at);
     const only = checkbox("Held attribute only", (checked) => store.set({ only: checked }));
+    const narrowing = el(
+      "div.heading",
+      {},
+      only.element,
+      hint(
+        "Selecting by one attribute",
+        "Ticked, the box takes only the held attribute’s dots. It selects the walks in which that attribute changes so, and the other views show all that those walks do.",
+        "Unticked, it takes every attribute’s dots.",
+      ),
+    );
     const good = button(`Select R² ≥ ${thresholds.r2}`, () =>
       store.set({ fits: [-FAR, thresholds.r2, FAR, FAR] }),
     );
     tools.append(good);
-    options.append(only.element);
+    options.append(narrowing);
 
     function drawFrame({ x, y, bounds }: FitPoints, walks: Walks) {
       const { left, top, right, bottom } = bounds;
@@ -109,7 +119,7 @@ export const regression: View = {
       // A brush in the other measure's units has no place on this axis, unless it takes the whole of it.
       const placed = !state.brushed || (state.fits?.[0] === -FAR && state.fits[2] === FAR);
       showBrush(points, placed ? state.fits : null);
-      only.element.hidden = state.held === null;
+      if (narrowing.hidden !== (state.held === null)) narrowing.hidden = state.held === null;
       only.show(state.only);
       setText(caption, describe(scene));
       body.dataset.selectedWalks = String(selection?.walks.length ?? 0);
