@@ -24,9 +24,6 @@ function place({ space, layers }: Direction): string | null {
   return layers ? `${name}, ${layers.length === 1 ? "layer" : "layers"} ${runs(layers)}` : name;
 }
 
-export const provenance = (direction: Direction) =>
-  [methodName(direction.method), place(direction)].filter(Boolean).join(" · in ");
-
 const labeller = (study: Study, { scorer }: Training) =>
   scorer === null ? "the author’s own labels" : study.scorers[scorer].name;
 

@@ -8,7 +8,7 @@ import { frames } from "../../ui/frames";
 /** The change that is drawn at full brightness. It follows the direction's own map, so that a subtle edit shows. */
 export function brightest({ changes }: Walks): number {
   const largest = changes?.map.reduce((most, value) => Math.max(most, value), 0) ?? 0.3;
-  return Math.min(1, Math.max(0.05, 1.4 * largest));
+  return Math.min(1, Math.max(0.05, 1.2 * largest));
 }
 
 /** The difference between a walk's ends. The browser blends it, since under file:// pixels cannot be read. */

@@ -1,9 +1,20 @@
 import { address } from "../../data/address";
 import type { Pictures } from "../../data/bundle";
-import { MOST_SHEETS } from "./tiles";
+import { clamp } from "../../numbers";
 
 /** A frame is kept at no more than this many pixels a side. */
 const SHARPEST = 88;
+const MOST_PIXELS = 22_000_000;
+const MOST_SHEETS = 32;
+
+const scaleOf = ({ width, height }: Pictures) => Math.min(1, SHARPEST / Math.sqrt(width * height));
+
+/** How many sheets the thumbnails may come from, which bounds what they load and keep. */
+export function mostSheets(pictures: Pictures): number {
+  const { width, height, steps, walks_per_sheet } = pictures;
+  const pixels = walks_per_sheet * steps.length * width * height * scaleOf(pictures) ** 2;
+  return clamp(Math.floor(MOST_PIXELS / pixels), 1, MOST_SHEETS);
+}
 
 /** Sheets shrunk to what thumbnails need. They are copied once, so that no frame waits for one to be decoded. */
 export class Sheets {
@@ -31,8 +42,8 @@ export class Sheets {
     ] as const;
   }
 
-  private sheet({ width, height }: Pictures, path: string) {
-    const sheet = this.kept.get(path) ?? { scale: Math.min(1, SHARPEST / Math.sqrt(width * height)) };
+  private sheet(pictures: Pictures, path: string) {
+    const sheet = this.kept.get(path) ?? { scale: scaleOf(pictures) };
     if (!this.kept.delete(path)) {
       const image = new Image();
       // Where a sheet is missing the dots stay, and the Images view names the file.
@@ -53,7 +64,7 @@ export class Sheets {
       image.src = address(path);
     }
     this.kept.set(path, sheet);
-    if (this.kept.size > MOST_SHEETS) this.kept.delete(this.kept.keys().next().value as string);
+    if (this.kept.size > mostSheets(pictures)) this.kept.delete(this.kept.keys().next().value as string);
     return sheet;
   }
 }

@@ -3,9 +3,7 @@
 import type { Pictures } from "../../data/bundle";
 import { clamp } from "../../numbers";
 import type { Layout } from "./layout";
-
-/** The thumbnails come from no more sheets than this, which bounds what they load and keep. */
-export const MOST_SHEETS = 12;
+import { mostSheets } from "./sheets";
 
 export interface Tiling {
   /** The top left corner of each walk that has a thumbnail, in CSS pixels. */
@@ -30,13 +28,14 @@ export function tile(
   // The whole view has only whole cells.
   const rows = zoom > 1 ? Number.POSITIVE_INFINITY : Math.max(1, Math.floor(down / height));
   const [x0, y0] = [origin[0], origin[1] + (zoom > 1 ? 0 : (down - rows * height) / 2)];
+  const most = mostSheets(pictures);
   const corners: Tiling["corners"] = new Map();
   const [taken, sheets] = [new Set<string>(), new Set<number>()];
   for (const rank of ranks) {
     for (const walk of rank) {
       if (walk >= pictures.walks || !(points[2 * walk] >= 0)) continue;
       const sheet = Math.floor(walk / pictures.walks_per_sheet);
-      if (sheets.size === MOST_SHEETS && !sheets.has(sheet)) continue;
+      if (sheets.size === most && !sheets.has(sheet)) continue;
       const [column, row] = [
         Math.floor((points[2 * walk] - x0) / width),
         clamp(Math.floor((points[2 * walk + 1] - y0) / height), 0, rows - 1),
