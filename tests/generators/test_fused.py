@@ -143,7 +143,7 @@ def test_narrower_registers(lanes, features, tmp_path):
         pytest.skip("this processor has no wider registers")
     script = f"""
 import sys, pytest
-from walkatlas.generators import simd
+from walkatlas.generators.cpu_kernels import simd
 assert simd.LANES == {lanes}
 sys.exit(pytest.main([{__file__!r}, "-qk", "test_convolutions or test_filtered", "-p", "no:cacheprovider"]))
 """

@@ -13,7 +13,7 @@ from walkatlas.errors import WalkatlasError
 from walkatlas.scorers.base import ScorerSettings, Scoring
 from walkatlas.scorers.hub import load_network, public_name
 from walkatlas.scorers.inputs import InputSettings, resize
-from walkatlas.scorers.module import UserNetworks
+from walkatlas.scorers.module import Expected, UserNetworks
 from walkatlas.scorers.processor import Processor
 from walkatlas.scorers.weights import fill
 from walkatlas.user_python import UserPython
@@ -86,7 +86,7 @@ class Distance(ScorerSettings, InputSettings):
             network = python.network(self.python, self.args)
             networks = [fill(network, self.weights) if self.weights else network]
             sources = python.sources(self.python, self.args)
-            return Scoring(UserNetworks(self.python.text, self.prepare(), networks), sources, compare=cosine)
+            return Scoring(UserNetworks(self.prepare(), networks, Expected(self.python.text)), sources, compare=cosine)
         if self.between == "features":
             return Scoring(Features(self.model), compare=cosine)
         return Scoring(Pixels(), compare=root_mean_square)

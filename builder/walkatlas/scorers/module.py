@@ -24,7 +24,7 @@ SUREST = 2.0**-24
 class Expected:
     """For error messages. `contents` passes over a plain object, so rewording one does not cost a render."""
 
-    def __init__(self, name: str, width: int | None, remedy: str) -> None:
+    def __init__(self, name: str, width: int | None = None, remedy: str = "") -> None:
         self.name, self.width, self.remedy = name, width, remedy
 
 
@@ -32,13 +32,12 @@ class UserNetworks(nn.Module):
     """Images to the outputs of each network, flattened and side by side [N, E]."""
 
     def __init__(
-        self, name: str, prepare: Prepare, networks: list[nn.Module], width: int | None = None, remedy: str = ""
+        self, prepare: Prepare, networks: list[nn.Module], expected: Expected, two_logit: bool = False
     ) -> None:
         super().__init__()
         self.prepare, self.networks = prepare, nn.ModuleList(networks)
         self.layout: torch.memory_format | None = None
-        self.paired = False
-        self.expected = Expected(name, width, remedy)
+        self.expected, self.two_logit = expected, two_logit
 
     def forward(self, images: Tensor) -> Tensor:
         images = self.prepare(images)
@@ -68,7 +67,7 @@ class UserNetworks(nn.Module):
             raise WalkatlasError(
                 f"The scorer {name} returned {found} for {len(images)} images. It must return a tensor [N, K]."
             )
-        if self.paired and output.ndim == 3 and output.shape[1] == 2 != output.shape[2]:
+        if self.two_logit and output.ndim == 3 and output.shape[1] == 2 != output.shape[2]:
             output = output.mT  # [N, 2, K], as cross-entropy takes it
         output = output.reshape(len(images), -1)
         if width not in (None, output.shape[1]):
@@ -104,7 +103,7 @@ class Module(ScorerSettings, InputSettings):
 
     @model_validator(mode="wrap")
     @classmethod
-    def _paired(cls, entry: Any, read: Callable[[Any], Self]) -> Self:
+    def _files_in_order(cls, entry: Any, read: Callable[[Any], Self]) -> Self:
         scorer = read(entry)
         if isinstance(entry, dict) and scorer.weights and scorer.attributes and len(scorer.weights) > 1:
             scorer.weights = in_order_of(scorer.attributes, scorer.weights, isinstance(entry["weights"], list))
@@ -119,11 +118,12 @@ class Module(ScorerSettings, InputSettings):
     def load(self, python: UserPython, cache: Cache) -> Scoring:
         networks = [fill(python.network(self.python, self.args), path) for path in self.weights or ()]
         networks = networks or [python.network(self.python, self.args)]
-        count, paired = len(self.attribute_names()) // len(networks), self.outputs == "two-logit"
+        count, two_logit = len(self.attribute_names()) // len(networks), self.outputs == "two-logit"
         remedy = f"{count} attribute {'name is' if count == 1 else 'names are'} given for it"
-        remedy += ", with two logits each." if paired else '. Give one name a score, or set outputs = "two-logit".'
+        remedy += ", with two logits each." if two_logit else '. Give one name a score, or set outputs = "two-logit".'
         remedy += " In a file, put each name on a line of its own."
-        network = UserNetworks(self.python.text, self.prepare(), networks, count * (1 + paired), remedy)
+        expected = Expected(self.python.text, 2 * count if two_logit else count, remedy)
+        network = UserNetworks(self.prepare(), networks, expected, two_logit)
         read = {"two-logit": self._difference, "probabilities": self._logits}.get(self.outputs, np.asarray)
         return Scoring(network, python.sources(self.python, self.args), read)
 
