@@ -2,13 +2,12 @@
 
 import math
 import re
-from collections.abc import Callable
 from typing import Any
 
 import torch
 from torch import Tensor
 
-from walkatlas.checkpoints.options import Stated, Unsettled
+from walkatlas.checkpoints.options import Ambiguous, Stated
 from walkatlas.checkpoints.weights import Convert, Mismatch, Weights
 from walkatlas.generators import progan, stylegan1, stylegan2
 from walkatlas.generators.layers import GAIN
@@ -106,7 +105,7 @@ def unrecorded_lr(weights: Weights, stated: Stated) -> float:
     for lr, drift in candidates.items():
         if 1 / (drift * chance) < spread * lr < drift * chance:
             return lr
-    raise Unsettled(
+    raise Ambiguous(
         "it does not record its mapping network's learning-rate multiplier, and those weights have a spread of "
         f"{spread:.3g}, where the usual {USUAL_MAPPING_LR} gives about {1 / USUAL_MAPPING_LR:g}",
         f"mapping_lr = {1 / spread if spread else USUAL_MAPPING_LR:.1g}",
@@ -132,13 +131,11 @@ def mapping_shape(weights: Weights, lr: float) -> dict[str, Any]:
     }
 
 
-def label_table(weights: Weights, theirs: str) -> bool:
-    """Moves the unscaled table [classes, E] of the first StyleGANs, and says whether there is one."""
-    if theirs not in weights:
-        return False
-    weights.move("mapping.embed.weight", theirs, lambda table: table.T * math.sqrt(table.shape[0]))
-    weights.state["mapping.embed.bias"] = torch.zeros(weights.size("mapping.embed.weight"))
-    return True
+def move_label_table(weights: Weights, theirs: str) -> None:
+    """Moves the unscaled table [classes, E] of the first StyleGANs, if there is one."""
+    if theirs in weights:
+        weights.move("mapping.embed.weight", theirs, lambda table: table.T * math.sqrt(table.shape[0]))
+        weights.state["mapping.embed.bias"] = torch.zeros(weights.size("mapping.embed.weight"))
 
 
 def build_stylegan2(
@@ -166,16 +163,13 @@ def rgb_levels(levels: int, rgb_names: list[str], last_prefix: str) -> range:
     return range(levels - 1 if only_last else 0, levels)
 
 
-def move_outputs(
-    weights: Weights, levels: int, lod: float, names: Callable[[int], tuple[str, str]], *steps: Convert
-) -> None:
-    """Moves the RGB layers that a growing network uses at `lod`. `names` gives a level's weight and bias."""
-    if not 0 <= lod <= levels - 1:
-        raise Mismatch(f"its lod, {lod}, is outside 0 to {levels - 1}")
-    last = levels - 1 - math.floor(lod)
+def move_outputs(weights: Weights, lod: float, names: list[tuple[str, str]], *steps: Convert) -> None:
+    """Moves the RGB layers that a growing network uses at `lod`. `names` has each level's weight and bias."""
+    if not 0 <= lod <= len(names) - 1:
+        raise Mismatch(f"its lod, {lod}, is outside 0 to {len(names) - 1}")
+    last = len(names) - 1 - math.floor(lod)
     places = {last: "output.rgb"} | ({last - 1: "output.faded"} if lod % 1 else {})
-    for level in range(levels):
-        weight, bias = names(level)
+    for level, (weight, bias) in enumerate(names):
         if level in places:
             weights.move(f"{places[level]}.weight", weight, *steps, equalised(1))
             weights.move(f"{places[level]}.bias", bias)

@@ -10,12 +10,11 @@ from typing import Any
 
 import numpy as np
 from numpy.lib import format as npy
-from safetensors import safe_open
 from torch import Tensor
 
 from walkatlas.checkpoints.pickles import Bounded, Budget, Refused, open_member, read_pickle, read_torch_zip
 from walkatlas.checkpoints.stand_ins import Damaged
-from walkatlas.errors import WalkatlasError
+from walkatlas.errors import WalkatlasError, suggest
 from walkatlas.failed_downloads import refuse_failed_download, size_of
 
 
@@ -60,6 +59,8 @@ def _archive(source: Bounded, budget: Budget) -> Any:
 
 
 def _safetensors(source: Bounded, budget: Budget) -> Safetensors:
+    from safetensors import safe_open
+
     with safe_open(source.stream.name, "pt") as file:
         # Copies, because the library maps the file, which may be replaced while the tensors are in use.
         tensors = Safetensors({name: file.get_tensor(name).clone() for name in file.keys()})  # noqa: SIM118
@@ -118,3 +119,24 @@ def _read_as(kind: str, reader: Callable[[Bounded, Budget], Any], source: Bounde
         raise WalkatlasError(
             f"{path} is a truncated or damaged {kind} ({size_of(path)}): {cause}. Download or copy it again."
         ) from error
+
+
+def as_array(value: Any, path: Path) -> np.ndarray:
+    """A tensor or array that was read from `path`, as finite float64."""
+    if isinstance(value, Tensor) and not value.is_complex():
+        value = value.detach().double().numpy()
+    if not isinstance(value, np.ndarray) or value.dtype.kind not in "fiu" or not value.size or not value.ndim:
+        raise WalkatlasError(f"{path} holds {type(value).__name__} where an array of numbers was expected.")
+    if not np.isfinite(value).all():
+        raise WalkatlasError(f"{path} holds values that are not finite (NaN or infinity).")
+    return value.astype(np.float64)
+
+
+def entry_of(content: Any, key: str, path: Path) -> Any:
+    """The entry that a config names, of the dict that was read from `path`."""
+    if not isinstance(content, dict):
+        raise WalkatlasError(f'{path} has no named entries, so "{key}" picks nothing. Remove that key.')
+    entries = {str(name): value for name, value in content.items()}
+    if key not in entries:
+        raise WalkatlasError(f'{path} has no entry "{key}". {suggest(key, entries)}')
+    return entries[key]

@@ -8,17 +8,8 @@ from typing import Any
 
 import torch
 
-from walkatlas.checkpoints import (
-    ajbrock,
-    files,
-    genforce,
-    interfacegan,
-    native,
-    nvlabs,
-    rosinality,
-    tensorflow,
-)
-from walkatlas.checkpoints.options import Stated, Unsettled
+from walkatlas.checkpoints import ajbrock, files, genforce, interfacegan, native, nvlabs, rosinality, tensorflow
+from walkatlas.checkpoints.options import Ambiguous, Stated
 from walkatlas.checkpoints.weights import Mismatch
 from walkatlas.config.fields import as_written
 from walkatlas.errors import WalkatlasError, some
@@ -45,7 +36,7 @@ def load_generator(path: Path | str, **options: Any) -> Generator:
     for layout in FORMATS:
         try:
             generator = layout.load(content, path, stated)
-        except Unsettled as doubt:
+        except Ambiguous as doubt:
             raise WalkatlasError(f"{path} is a checkpoint of the {layout.NAME} format, but {doubt}") from None
         except (Mismatch, *NONSENSE) as error:
             cause = error if isinstance(error, Mismatch) else f"its settings make no sense ({error!r})"

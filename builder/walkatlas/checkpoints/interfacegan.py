@@ -30,8 +30,8 @@ def _convolution(weights: Weights, ours: str, theirs: str, index: int) -> None:
 def _outputs(weights: Weights, levels: int, prefix: str, bias: str) -> float:
     """Moves the RGB layer and returns the level of detail, whose fraction InterFaceGAN ignores."""
     lod = float(math.floor(families.stored_lod(weights, f"{prefix}lod")))
-    scope = f"{prefix}output"
-    families.move_outputs(weights, levels, lod, lambda i: (f"{scope}{i}.conv.weight", f"{scope}{i}.{bias}"))
+    names = [(f"{prefix}output{i}.conv.weight", f"{prefix}output{i}.{bias}") for i in range(levels)]
+    families.move_outputs(weights, lod, names)
     return lod
 
 

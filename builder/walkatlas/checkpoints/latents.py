@@ -6,7 +6,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from walkatlas.checkpoints.arrays import as_array, entry_of
+from walkatlas.checkpoints.files import as_array, entry_of
 from walkatlas.checkpoints.formats import KEYS_SHOWN
 from walkatlas.errors import WalkatlasError, some
 from walkatlas.generators.base import Generator

@@ -7,7 +7,6 @@ from typing import Any
 
 import torch
 from pydantic import TypeAdapter
-from safetensors.torch import save
 
 from walkatlas.checkpoints.files import Safetensors
 from walkatlas.checkpoints.options import Stated
@@ -51,6 +50,8 @@ def load(content: Any, path: Path, stated: Stated) -> Generator | None:
 
 def save_generator(generator: Generator, path: Path | str, dtype: torch.dtype = torch.float32) -> None:
     """Writes a built-in architecture. Weights are stored as `dtype`; noise and filters stay float32."""
+    from safetensors.torch import save
+
     names = [name for name, (cls, _) in ARCHITECTURES.items() if isinstance(generator, cls)]
     if not names:
         raise WalkatlasError(f"Only {', '.join(ARCHITECTURES)} can be saved. Keep a custom module's own file.")

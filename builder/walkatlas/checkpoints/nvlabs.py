@@ -8,8 +8,7 @@ from torch import Tensor
 
 from walkatlas.checkpoints import families
 from walkatlas.checkpoints.families import matrix
-from walkatlas.checkpoints.forks import refuse_fork_options
-from walkatlas.checkpoints.options import Stated, Unsettled, draw_alike
+from walkatlas.checkpoints.options import Ambiguous, Stated, refuse_fork_options, same_images
 from walkatlas.checkpoints.stand_ins import StandIn
 from walkatlas.checkpoints.weights import Mismatch, Weights, first_of, require, tensors_in
 from walkatlas.generators import stylegan3
@@ -53,18 +52,13 @@ def _modules(network: Any) -> Modules:
     return found
 
 
-def _move(weights: Weights, ours: str, theirs: str, *members: str) -> None:
-    for member in members:
-        weights.move(f"{ours}.{member}", f"{theirs}.{member}")
-
-
 def _mapping(weights: Weights, modules: Modules, stated: Stated) -> float:
     """Moves the mapping network and returns its learning-rate multiplier."""
     for i in range(weights.highest(r"mapping\.fc(\d+)\.") + 1):
         require(modules.get(f"mapping.fc{i}.", {}), activation="lrelu")
-        _move(weights, f"mapping.layers.{i}", f"mapping.fc{i}", "weight", "bias")
+        weights.move_layer(f"mapping.layers.{i}", f"mapping.fc{i}.")
     if weights.matching(r"mapping\.embed\.") or modules.get("mapping.", {}).get("c_dim"):
-        _move(weights, "mapping.embed", "mapping.embed", "weight", "bias")
+        weights.move_layer("mapping.embed", "mapping.embed.")
     weights.move("w_avg", "mapping.w_avg", optional=True)
     return modules.get("mapping.fc0.", {}).get("bias_gain") or families.unrecorded_lr(weights, stated)
 
@@ -77,23 +71,23 @@ def _stylegan2(weights: Weights, modules: Modules, stated: Stated) -> Generator:
         block = f"synthesis.b{4 << (i + 1) // 2}"
         ours, theirs = f"convs.{i}", f"{block}.conv{1 - i % 2}"
         require(modules.get(f"{theirs}.", {}), activation="lrelu")
-        _move(weights, ours, theirs, "weight", "bias", "affine.weight", "affine.bias")
+        weights.move_layer(ours, f"{theirs}.")
+        weights.move_layer(f"{ours}.affine", f"{theirs}.affine.")
         weights.move(f"{ours}.noise", f"{theirs}.noise_const", optional=True)
         weights.move(f"{ours}.noise_strength", f"{theirs}.noise_strength", optional=not noisy)
         if i % 2 and weights.matching(r".*\.skip\."):
             weights.move(f"shortcuts.{i // 2}", f"{block}.skip.weight", matrix)
     rgbs = families.rgb_levels(levels, weights.matching(r".*\.torgb\."), f"synthesis.b{2 << levels}.")
     for i, level in enumerate(rgbs):
-        theirs = f"synthesis.b{4 << level}.torgb"
-        weights.move(f"rgbs.{i}.weight", f"{theirs}.weight", matrix)
-        _move(weights, f"rgbs.{i}", theirs, "bias", "affine.weight", "affine.bias")
+        weights.move_layer(f"rgbs.{i}", f"synthesis.b{4 << level}.torgb.", matrix)
+        weights.move_layer(f"rgbs.{i}.affine", f"synthesis.b{4 << level}.torgb.affine.")
     weights.expect_filter(r".*\.resample_filter$", [1, 3, 3, 1])
     lr = _mapping(weights, modules, stated)
     if modules:
         return families.build_stylegan2(weights, lr, modules["synthesis.b4.conv1."].get("conv_clamp"))
     generator = families.build_stylegan2(weights, lr, families.stated_clamp(stated))
-    if not stated.take("conv_clamp") and not draw_alike(generator, families.build_stylegan2(weights, lr, USUAL_CLAMP)):
-        raise Unsettled(
+    if not stated.take("conv_clamp") and not same_images(generator, families.build_stylegan2(weights, lr, USUAL_CLAMP)):
+        raise Ambiguous(
             f"a bare state dict does not record conv_clamp, and its images differ between {USUAL_CLAMP} and none",
             f'conv_clamp = {USUAL_CLAMP} (mixed precision) or conv_clamp = "none"',
         )
@@ -110,7 +104,7 @@ def _filtered_layer(weights: Weights, modules: Modules, index: int, name: str) -
     layer = modules[f"{theirs}."]
     weights.move(f"{ours}.weight", f"{theirs}.weight", *([] if layer["is_torgb"] else [_unit_filters]))
     weights.move(f"{ours}.input_gain", f"{theirs}.magnitude_ema", torch.rsqrt)
-    _move(weights, ours, theirs, "affine.weight", "affine.bias")
+    weights.move_layer(f"{ours}.affine", f"{theirs}.affine.")
     for way in ("up", "down"):
         weights.state[f"{ours}.{way}_filter"] = torch.ones(1)
         if layer[f"{way}_taps"] > 1:
@@ -135,8 +129,8 @@ def _filtered_layer(weights: Weights, modules: Modules, index: int, name: str) -
 def _stylegan3(weights: Weights, modules: Modules, stated: Stated) -> Generator:
     if not modules:
         raise Mismatch("a bare StyleGAN3 state dict lacks the layers' sampling rates, which the .pkl file has")
-    members = "weight", "affine.weight", "affine.bias", "freqs", "phases", "transform"
-    _move(weights, "input", "synthesis.input", *members)
+    for member in ("weight", "affine.weight", "affine.bias", "freqs", "phases", "transform"):
+        weights.move(f"input.{member}", f"synthesis.input.{member}")
     synthesis, waves = modules["synthesis."], modules["synthesis.input."]
     shape = stylegan3.Shape(
         **families.mapping_shape(weights, _mapping(weights, modules, stated)),

@@ -4,17 +4,8 @@ from pathlib import Path
 from typing import Any
 
 from walkatlas.checkpoints import families
-from walkatlas.checkpoints.families import (
-    flipped,
-    from_tensorflow,
-    matrix,
-    plane,
-    plus_one,
-    transposed,
-    unbatched,
-)
-from walkatlas.checkpoints.forks import refuse_fork_options
-from walkatlas.checkpoints.options import Stated
+from walkatlas.checkpoints.families import flipped, from_tensorflow, matrix, plane, plus_one, transposed, unbatched
+from walkatlas.checkpoints.options import Stated, refuse_fork_options
 from walkatlas.checkpoints.stand_ins import StandIn
 from walkatlas.checkpoints.weights import Convert, Mismatch, Weights, first_of, require, tensors_in
 from walkatlas.generators.base import Generator
@@ -62,11 +53,8 @@ def _outputs(weights: Weights, levels: int, settings: Settings) -> float:
     """Moves a growing network's RGB layers and returns its level of detail."""
     lod = families.stored_lod(weights, "lod")
     lod = 0.0 if settings.get("structure") == "fixed" else lod
-
-    def names(level: int) -> tuple[str, str]:
-        return f"ToRGB_lod{levels - 1 - level}/weight", f"ToRGB_lod{levels - 1 - level}/bias"
-
-    families.move_outputs(weights, levels, lod, names, from_tensorflow)
+    names = [(f"ToRGB_lod{i}/weight", f"ToRGB_lod{i}/bias") for i in reversed(range(levels))]
+    families.move_outputs(weights, lod, names, from_tensorflow)
     return lod
 
 
@@ -74,14 +62,12 @@ def _mapping(weights: Weights, settings: Settings, *bias_steps: Convert) -> floa
     """Moves the mapping network and returns its learning-rate multiplier."""
     require(settings, mapping_nonlinearity="lrelu", nonlinearity="lrelu", normalize_latents=True)
     for i in range(weights.highest(r"Dense(\d+)/") + 1):
-        weights.move(f"mapping.layers.{i}.weight", f"Dense{i}/weight", transposed)
-        weights.move(f"mapping.layers.{i}.bias", f"Dense{i}/bias", *bias_steps)
+        weights.move_layer(f"mapping.layers.{i}", f"Dense{i}/", transposed, bias=bias_steps)
     if settings.get("label_size") and not weights.matching("Label"):
         raise Mismatch("the tensor LabelConcat/weight or LabelEmbed/weight is missing")
     if weights.matching("LabelEmbed/"):
-        weights.move("mapping.embed.weight", "LabelEmbed/weight", transposed)
-        weights.move("mapping.embed.bias", "LabelEmbed/bias")
-    families.label_table(weights, "LabelConcat/weight")
+        weights.move_layer("mapping.embed", "LabelEmbed/", transposed)
+    families.move_label_table(weights, "LabelConcat/weight")
     weights.move("w_avg", "dlatent_avg", optional=True)
     return settings.get("mapping_lrmul", families.USUAL_MAPPING_LR)
 
@@ -90,13 +76,11 @@ def _progan(weights: Weights, settings: Settings) -> Generator:
     require(settings, normalize_latents=True, use_wscale=True, use_pixelnorm=True, use_leakyrelu=True)
     require(settings, pixelnorm_epsilon=1e-8)
     levels, fused = _levels(weights), bool(weights.matching(r".*/Conv0_up/"))
-    weights.move("dense.weight", "4x4/Dense/weight", transposed, families.equalised(GAIN / 4))
-    weights.move("dense.bias", "4x4/Dense/bias")
+    weights.move_layer("dense", "4x4/Dense/", transposed, families.equalised(GAIN / 4))
     for i in range(1, 2 * levels):
         scope = _scope(i) if fused else _scope(i).removesuffix("_up")
         steps = [from_tensorflow, *([transposed] if scope.endswith("_up") else [])]
-        weights.move(f"convs.{i - 1}.weight", f"{scope}/weight", *steps, *families.growing_conv(i, fused))
-        weights.move(f"convs.{i - 1}.bias", f"{scope}/bias")
+        weights.move_layer(f"convs.{i - 1}", f"{scope}/", *steps, *families.growing_conv(i, fused))
     lod = _outputs(weights, levels, settings)
     return families.build_progan(weights, levels, lod, int(settings.get("label_size", 0)))
 
@@ -112,8 +96,7 @@ def _stylegan1(weights: Weights, settings: Settings) -> Generator:
             steps = families.growing_conv(i, families.fused_by_default(i) if choice == "auto" else choice)
             weights.move(f"{ours}.conv.weight", f"{scope}/weight", from_tensorflow, *steps)
         weights.move(f"{ours}.bias", f"{scope}/bias")
-        weights.move(f"{ours}.affine.weight", f"{scope}/StyleMod/weight", transposed)
-        weights.move(f"{ours}.affine.bias", f"{scope}/StyleMod/bias")
+        weights.move_layer(f"{ours}.affine", f"{scope}/StyleMod/", transposed)
         _noise(weights, settings, i, f"{scope}/Noise/weight")
     lr = _mapping(weights, settings, families.before_gain)
     return families.build_stylegan1(weights, levels, _outputs(weights, levels, settings), lr)
@@ -126,10 +109,8 @@ def _noise(weights: Weights, settings: Settings, index: int, strength: str) -> N
 
 
 def _modulated(weights: Weights, ours: str, scope: str, *steps: Convert) -> None:
-    weights.move(f"{ours}.weight", f"{scope}/weight", from_tensorflow, *steps)
-    weights.move(f"{ours}.bias", f"{scope}/bias")
-    weights.move(f"{ours}.affine.weight", f"{scope}/mod_weight", transposed)
-    weights.move(f"{ours}.affine.bias", f"{scope}/mod_bias", plus_one)
+    weights.move_layer(ours, f"{scope}/", from_tensorflow, *steps)
+    weights.move_layer(f"{ours}.affine", f"{scope}/mod_", transposed, bias=[plus_one])
 
 
 def _stylegan2(weights: Weights, settings: Settings) -> Generator:

@@ -2,7 +2,7 @@
 
 import re
 import zlib
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Mapping, Sequence
 from typing import Any, TypeVar
 
 import numpy as np
@@ -95,6 +95,11 @@ class Weights:
         except (RuntimeError, IndexError, ValueError):
             raise self._misshapen(ours) from None
         self.state[ours] = tensor
+
+    def move_layer(self, ours: str, prefix: str, *steps: Convert, bias: Sequence[Convert] = ()) -> None:
+        """Moves the weight and the bias whose names follow `prefix`. `steps` convert the weight."""
+        self.move(f"{ours}.weight", f"{prefix}weight", *steps)
+        self.move(f"{ours}.bias", f"{prefix}bias", *bias)
 
     def drop(self, pattern: str) -> None:
         """Accounts for tensors that play no part in rendering."""

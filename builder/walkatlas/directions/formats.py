@@ -7,8 +7,7 @@ from typing import Any
 import numpy as np
 import torch
 
-from walkatlas.checkpoints.arrays import as_array, entry_of
-from walkatlas.checkpoints.files import Npz, Safetensors, read
+from walkatlas.checkpoints.files import Npz, Safetensors, as_array, entry_of, read
 from walkatlas.checkpoints.formats import KEYS_SHOWN
 from walkatlas.directions.saved import SavedWeights, read_saved
 from walkatlas.errors import WalkatlasError, some

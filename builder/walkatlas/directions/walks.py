@@ -5,8 +5,7 @@ import torch
 from pydantic import Field
 from torch import Tensor
 
-from walkatlas.checkpoints.arrays import as_array, entry_of
-from walkatlas.checkpoints.files import read
+from walkatlas.checkpoints.files import as_array, entry_of, read
 from walkatlas.config.fields import File
 from walkatlas.directions.base import Context, Found, PathMethod, describe
 from walkatlas.errors import WalkatlasError, some

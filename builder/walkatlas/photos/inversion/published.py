@@ -13,7 +13,7 @@ from walkatlas.checkpoints import rosinality
 from walkatlas.checkpoints.families import USUAL_MAPPING_LR
 from walkatlas.checkpoints.files import read
 from walkatlas.checkpoints.formats import NONSENSE
-from walkatlas.checkpoints.options import Stated, Unsettled
+from walkatlas.checkpoints.options import Ambiguous, Stated
 from walkatlas.checkpoints.sources import local_file
 from walkatlas.checkpoints.weights import tensors_in
 from walkatlas.config.fields import Source
@@ -40,7 +40,7 @@ def _decoder(content: Mapping[str, Any], path: Path, mapping_lr: float) -> Gener
     """Where the file leaves the mapping's multiplier open, `mapping_lr` is tried, and `matches` then checks it."""
     try:
         return rosinality.load(content, path, Stated({}))
-    except Unsettled:
+    except Ambiguous:
         return rosinality.load(content, path, Stated({"mapping_lr": mapping_lr}))
 
 
