@@ -15,7 +15,7 @@ from tools.student import Student
 from walkatlas.checkpoints import load_generator
 from walkatlas.landscapes.factors import CAUSES, CORRELATIONS, FACTORS, INDEPENDENT, factors, sample_codes
 from walkatlas.landscapes.renderer import BATCH, render
-from walkatlas.landscapes.scorer import ATTRIBUTES, load
+from walkatlas.landscapes.scorer import load
 
 EXAMPLE = Path(str(files("walkatlas.example")))
 
@@ -101,7 +101,7 @@ def test_the_scorer_reads_every_factor_in_rendered_and_generated_pictures(genera
     codes = sample_codes(96, seed=9)
     for images in (render(codes), render(codes, 160), generator(codes)):
         fit = r_squared(load()(images), factors(codes))
-        assert fit.min() >= 0.9, dict(zip(ATTRIBUTES, fit.tolist(), strict=True))
+        assert fit.min() >= 0.9, dict(zip(FACTORS, fit.tolist(), strict=True))
 
 
 def test_the_exported_generator_draws_what_was_trained():

@@ -16,7 +16,7 @@ from walkatlas.caching.locations import PACKAGE, is_installed
 from walkatlas.caching.source import source_hash
 from walkatlas.caching.store import Cache, digest
 from walkatlas.caching.values import contents
-from walkatlas.generators.layers import Dense
+from walkatlas.generators.styles import Dense
 from walkatlas.landscapes import scorer
 from walkatlas.photos.inversion.batches import each_photo
 
@@ -144,7 +144,7 @@ def test_a_method_counts_with_the_subclass_that_runs_it(study):
 def test_a_network_of_ours_counts_with_all_that_it_calls():
     assert is_installed(scorer.__file__)
     network = torch.nn.Sequential(Dense(2, 2))
-    for value, changed in [(network, "generators.layers.Dense"), (scorer.load, "landscapes.scorer.Scorer")]:
+    for value, changed in [(network, "generators.styles.Dense"), (scorer.load, "landscapes.scorer.Scorer")]:
         before = contents(value)
         with edited(changed):
             assert contents(value) != before

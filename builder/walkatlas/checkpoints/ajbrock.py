@@ -16,7 +16,7 @@ from walkatlas.checkpoints.options import Ambiguous, Stated, same_images
 from walkatlas.checkpoints.weights import Convert, Mismatch, Weights, first_of, require, tensors_in
 from walkatlas.generators import biggan
 from walkatlas.generators.base import Generator
-from walkatlas.generators.progressive import fold_upsampling
+from walkatlas.generators.layers import fold_upsampling
 
 NAME = "BigGAN-PyTorch"
 USUAL_EPSILON = 1e-5
@@ -126,7 +126,7 @@ class _FoldedWeights(Weights):
             stem = f"{theirs}.bn.running"
         elif self.matching(r".*\.bn\.stored_"):
             # Standing statistics are saved as sums over that many batches.
-            stem, count = (f"{theirs}.bn.stored", max(float(self.take(f"{theirs}.bn.accumulation_counter")), 1))
+            stem, count = f"{theirs}.bn.stored", max(float(self.take(f"{theirs}.bn.accumulation_counter")), 1)
         return self.take(f"{stem}_mean") / count, (self.take(f"{stem}_var") / count + epsilon).sqrt()
 
     def norm(self, ours: str, theirs: str) -> None:

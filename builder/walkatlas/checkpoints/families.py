@@ -10,8 +10,7 @@ from torch import Tensor
 from walkatlas.checkpoints.options import Ambiguous, Stated
 from walkatlas.checkpoints.weights import Convert, Mismatch, Weights
 from walkatlas.generators import progan, stylegan1, stylegan2
-from walkatlas.generators.layers import GAIN
-from walkatlas.generators.progressive import fold_upsampling
+from walkatlas.generators.layers import GAIN, fold_upsampling
 
 USUAL_MAPPING_LR = 0.01
 USUAL_DRIFT = math.sqrt(2)

@@ -101,11 +101,7 @@ class Generator(nn.Module):
         raise NotImplementedError
 
     def advance(
-        self,
-        controls: list[Tensor],
-        carry: Carry | None = None,
-        stop: int | None = None,
-        tap: int | None = None,
+        self, controls: list[Tensor], carry: Carry | None = None, stop: int | None = None, tap: int | None = None
     ) -> Carry:
         """Resumes from `carry` until `stop` stages (default: all) have run, pooling stage `tap`'s output.
 

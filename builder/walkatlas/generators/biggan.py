@@ -8,8 +8,7 @@ from torch.nn import functional as F
 
 from walkatlas.generators.base import Generator
 from walkatlas.generators.convolution import convolve
-from walkatlas.generators.layers import Around, channels_last, full_precision
-from walkatlas.generators.progressive import convolution, enlarge
+from walkatlas.generators.layers import Around, channels_last, convolution, enlarge, full_precision
 
 
 @dataclass
@@ -67,10 +66,7 @@ class Block(nn.Module):
     def __init__(self, inputs: int, outputs: int, condition: int, attention: bool) -> None:
         super().__init__()
         self.norm1, self.conv1 = ConditionalNorm(condition, 2 * inputs), convolution(inputs, outputs, up=True)
-        self.norm2, self.conv2 = (
-            ConditionalNorm(condition, 2 * outputs),
-            convolution(outputs, outputs, up=False),
-        )
+        self.norm2, self.conv2 = ConditionalNorm(condition, 2 * outputs), convolution(outputs, outputs, up=False)
         self.shortcut = nn.Conv2d(inputs, outputs, 1)
         self.attention = Attention(outputs) if attention else nn.Identity()
 
@@ -106,16 +102,14 @@ class BigGAN(Generator):
         assert label is not None
         code, chunk = latent.to(self.scale.dtype), self.shape.chunk
         kind = F.one_hot(label, self.classes).to(code.dtype) if self.embedding is None else self.embedding[label]
-        conditions = [torch.cat([kind, code[:, chunk * i : chunk * (i + 1)]], 1) for i in self._block_stages()]
+        block_stages = range(1, len(self.blocks) + 1)
+        conditions = [torch.cat([kind, code[:, chunk * i : chunk * (i + 1)]], 1) for i in block_stages]
         return [code[:, : self.dense.in_features], *conditions, code[:, :0]]
-
-    def _block_stages(self) -> range:
-        return range(1, len(self.blocks) + 1)
 
     def stage(self, index: int, x: Tensor | None, skip: Tensor | None, control: Tensor) -> tuple[Tensor, Tensor | None]:
         if x is None:
             return self.dense(control).unflatten(1, (-1, self.shape.first_size, self.shape.first_size)), None
-        if index in self._block_stages():
+        if index <= len(self.blocks):
             return self.blocks[index - 1](channels_last(x), control), None
         around = Around(before=self.scale[None], shift=self.shift[None], bias=self.rgb.bias)
         return convolve(x, self.rgb.weight, around).to(self.scale.dtype).tanh(), None

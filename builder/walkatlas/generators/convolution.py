@@ -13,7 +13,7 @@ from torch.nn import functional as F
 from torch.utils.weak import WeakIdKeyDictionary
 
 from walkatlas.generators.base import tracing
-from walkatlas.generators.layers import Around, channels_last, per_channel
+from walkatlas.generators.layers import Around, channels_last, full_precision, per_channel
 
 LEAST_PRODUCTS = 1 << 21
 """Pixels × inputs × outputs, below which fusing does not repay loading numba."""
@@ -22,11 +22,6 @@ LEAST_PIXELS = 64
 LEAST_CHANNELS = 16
 
 _derived = WeakIdKeyDictionary()
-
-
-def noisy_bias(noise: Tensor, strength: Tensor, bias: Tensor) -> Tensor:
-    """Noise [H, W] at a strength, [] or [C], plus a bias [C], as channels-last [1, C, H, W]."""
-    return torch.addcmul(bias, noise[None, :, :, None], strength).permute(0, 3, 1, 2)
 
 
 def _eager(*tensors: Tensor) -> bool:
@@ -54,9 +49,16 @@ def derived(weight: Tensor, name: str, make: Callable[[Tensor], Any]) -> Any:
     return known[name][1]
 
 
-def energy(weight: Tensor) -> Tensor:
-    """The sum of each kernel's squares [O, I]."""
-    return derived(weight, "energy", lambda weight: weight.square().sum((2, 3)))
+def modulation(style: Tensor, weight: Tensor) -> tuple[Tensor, Tensor]:
+    """The factors on a convolution's inputs [N, I] and outputs [N, O] that modulate and demodulate it.
+
+    The outputs' common factor goes to the inputs, which keeps the sums within the range of half precision.
+    """
+    energy = derived(weight, "energy", lambda weight: weight.square().sum((2, 3)))  # [O, I]
+    with full_precision(style):
+        variance = style.square() @ energy.T + 1e-8
+    common = variance.detach().mean(1, keepdim=True)
+    return style * common.rsqrt(), (common / variance).sqrt()
 
 
 def convolve(x: Tensor, weight: Tensor, around: Around, blur: Tensor | None = None) -> Tensor:
@@ -90,7 +92,8 @@ def finish(x: Tensor, around: Around) -> Tensor:
     if around.bias is not None:
         offset = around.bias[:, None, None]
         if around.noise is not None and around.strength is not None:
-            offset = noisy_bias(around.noise, around.strength, around.bias)
+            # [1, C, H, W], made channels-last like the activations.
+            offset = torch.addcmul(around.bias, around.noise[None, :, :, None], around.strength).permute(0, 3, 1, 2)
         offset = offset.to(x.dtype)
         x = x.add_(offset) if around.after is None else torch.addcmul(offset, x, per_channel(around.after, x))
     elif around.after is not None:

@@ -1,6 +1,6 @@
 """A user's own torch module behind the generator interface. Its submodules are the stages."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import ExitStack, contextmanager, suppress
 from typing import Any
 
@@ -67,13 +67,13 @@ class Custom(Generator):
             own = getattr(module, "w_avg", None)
             self.w_avg = own.reshape(-1, self.w_dim) if isinstance(own, Tensor) else self.estimate_w_avg()
         try:
-            self._survey(self.controls(latent, label))
+            self._find_layers(self.controls(latent, label))
         except WalkatlasError as error:
             if self.num_ws or "input to conv" not in str(error):
                 raise
             # A DCGAN begins with a convolution, and takes each code as an image of one pixel.
             self.code_shape = (z_dim, 1, 1)
-            self._survey(self.controls(latent, label))
+            self._find_layers(self.controls(latent, label))
 
     def map(self, z: Tensor, label: Tensor | None = None) -> Tensor:
         if not hasattr(self, "w_shape"):
@@ -84,18 +84,15 @@ class Custom(Generator):
         return [latent.flatten(1)] if self.num_ws or label is None else [latent, label[:, None]]
 
     def advance(
-        self,
-        controls: list[Tensor],
-        carry: Carry | None = None,
-        stop: int | None = None,
-        tap: int | None = None,
+        self, controls: list[Tensor], carry: Carry | None = None, stop: int | None = None, tap: int | None = None
     ) -> Carry:
         """A module can only be run from its start, so resuming runs it again with the layer's output replaced."""
         done, x, _, pooled = carry or Carry()
         stop = len(self.layers) if stop is None else stop
 
-        def visit(index: int, output: Tensor) -> Tensor:
+        def visit(name: str, output: Tensor) -> Tensor:
             nonlocal x, pooled
+            index = self.layers.index(name)
             if x is not None and index == done - 1:
                 output = x.clone()
             if index == tap:
@@ -105,10 +102,8 @@ class Custom(Generator):
                 raise _Stop
             return output
 
-        visited = {
-            index for index in (done - 1, tap, stop - 1) if index is not None and 0 <= index < len(self.layers) - 1
-        }
-        with self._hooked({self.layers[index]: index for index in visited}, visit), suppress(_Stop):
+        visited = [name for index, name in enumerate(self.layers[:-1]) if index in (done - 1, tap, stop - 1)]
+        with self._hooked(visited, visit), suppress(_Stop):
             x = self._images_of(controls)
             if tap == len(self.layers) - 1:
                 pooled = F.adaptive_max_pool2d(x, PIXEL_GRID).flatten(1)
@@ -137,9 +132,8 @@ class Custom(Generator):
         if self.num_ws:
             images = self._call("synthesize", controls[0].unflatten(1, self.w_shape), None)
         else:
-            images = self._call(
-                "__call__", controls[0].unflatten(1, self.code_shape), controls[1][:, 0] if self.classes else None
-            )
+            label = controls[1][:, 0] if self.classes else None
+            images = self._call("__call__", controls[0].unflatten(1, self.code_shape), label)
         if images.ndim != 4 or len(images) != len(controls[0]) or images.shape[1] not in (1, 3):
             raise WalkatlasError(
                 f"The generator {self.name} returned shape {list(images.shape)} for {len(controls[0])} codes. "
@@ -149,15 +143,15 @@ class Custom(Generator):
         return images if (low, high) == (-1, 1) else (images - low) * (2 / (high - low)) - 1
 
     @contextmanager
-    def _hooked(self, marks: dict[str, Any], visit: Callable[[Any, Any], Any]) -> Iterator[None]:
-        """Calls `visit(mark, output)` after each named submodule; what it returns replaces the output."""
+    def _hooked(self, names: Iterable[str], visit: Callable[[str, Any], Any]) -> Iterator[None]:
+        """Calls `visit(name, output)` after each named submodule; what it returns replaces the output."""
         with ExitStack() as hooks:
-            for name, mark in marks.items():
+            for name in names:
                 layer = self.module.get_submodule(name)
-                hooks.enter_context(layer.register_forward_hook(lambda _, __, out, mark=mark: visit(mark, out)))
+                hooks.enter_context(layer.register_forward_hook(lambda _, __, out, name=name: visit(name, out)))
             yield
 
-    def _survey(self, controls: list[Tensor]) -> None:
+    def _find_layers(self, controls: list[Tensor]) -> None:
         """Finds the layers that can be stopped at, in the order they run, and checks the output's range."""
         modules = {n: m for n, m in self.module.named_modules() if n and not isinstance(m, torch.jit.ScriptModule)}
         shapes: dict[str, list[tuple[int, ...]]] = {}
@@ -165,7 +159,7 @@ class Custom(Generator):
         def note(name: str, output: Any) -> None:
             shapes.setdefault(name, []).append(tuple(output.shape) if isinstance(output, Tensor) else ())
 
-        with self._hooked({name: name for name in modules}, note):
+        with self._hooked(modules, note):
             images = self._images_of(controls)
         usable = {n: seen[0] for n, seen in shapes.items() if len(seen) == 1 and seen[0][:1] == (len(images),)}
         self.layers = [*(name for name, shape in usable.items() if len(shape) > 1), PIXELS]

@@ -1,5 +1,6 @@
-"""ProGAN (Karras et al. 2018). Weights are stored with their equalising scales folded in."""
+"""ProGAN (Karras et al. 2018), whose growing StyleGAN1 shares. Weights have their equalising scales folded in."""
 
+import math
 from dataclasses import dataclass
 from typing import Any
 
@@ -9,8 +10,7 @@ from torch.nn import functional as F
 
 from walkatlas.generators.base import Generator
 from walkatlas.generators.convolution import convolve
-from walkatlas.generators.layers import LEAK, Around, rms_normalise
-from walkatlas.generators.progressive import Output, convolution, stage_names
+from walkatlas.generators.layers import LEAK, Around, convolution, enlarge, full_precision, rms_normalise
 
 
 @dataclass
@@ -33,6 +33,42 @@ def pixel_norm(x: Tensor) -> Tensor:
     wide = torch.promote_types(x.dtype, torch.float32)
     length = torch.linalg.vector_norm(x, dim=1, keepdim=True, dtype=wide)
     return x * (length.square() / x.shape[1] + 1e-8).rsqrt().to(x.dtype)
+
+
+def stage_names(levels: int, first: str) -> list[str]:
+    """Two stages at each size; the last also makes the image."""
+    names = [f"b{4 << index // 2}.conv{index % 2}" for index in range(2 * levels)]
+    return [f"b4.{first}", *names[1:-1], "image"]
+
+
+class Output(nn.Module):
+    """The image of a network saved `lod` sizes short of its full size (Karras et al. 2018, figure 2).
+
+    The last trained size is blended with the one before by the fraction of `lod`, then enlarged.
+    """
+
+    def __init__(self, channels: list[int], colours: int, lod: float, tanh: bool) -> None:
+        super().__init__()
+        if not 0 <= lod <= len(channels) - 1:
+            raise ValueError(f"lod is {lod}")
+        level = len(channels) - 1 - math.floor(lod)
+        self.last, self.fade = 2 * level + 1, lod % 1
+        self.tanh = tanh
+        self.rgb = nn.Conv2d(channels[level], colours, 1)
+        self.faded = nn.Conv2d(channels[level - 1], colours, 1) if self.fade else None
+
+    def forward(self, index: int, x: Tensor, skip: Tensor | None) -> tuple[Tensor, Tensor | None]:
+        """Finishes stage `index`, whose layer gave `x`; after stage `last`, `x` is the image so far."""
+        if index > self.last:
+            return x if index % 2 else enlarge(x), None
+        if index == self.last - 2 and self.faded is not None:
+            return x, self.faded(x)
+        if index < self.last:
+            return x, skip
+        image = self.rgb(x).to(self.rgb.weight.dtype)
+        with full_precision(image):
+            image = image if skip is None else torch.lerp(image, enlarge(skip.to(image.dtype)), self.fade)
+            return image.tanh() if self.tanh else image, None
 
 
 class ProGAN(Generator):

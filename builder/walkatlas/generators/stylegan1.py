@@ -7,18 +7,9 @@ import torch
 from torch import Tensor, nn
 
 from walkatlas.generators.convolution import convolve, finish
-from walkatlas.generators.layers import (
-    LEAK,
-    Around,
-    Blur,
-    Dense,
-    PyramidShape,
-    StyleBased,
-    per_channel,
-    random_normal,
-    random_parameter,
-)
-from walkatlas.generators.progressive import Output, convolution, stage_names
+from walkatlas.generators.layers import LEAK, Around, convolution, per_channel
+from walkatlas.generators.progan import Output, stage_names
+from walkatlas.generators.styles import Blur, Dense, PyramidShape, StyleBased, random_normal, random_parameter
 
 TAPS = torch.tensor([1.0, 2.0, 1.0]) / 4
 

@@ -12,19 +12,9 @@ import torch
 from torch import Tensor, nn
 from torch.nn import functional as F
 
-from walkatlas.generators.convolution import convolve, energy
-from walkatlas.generators.layers import (
-    GAIN,
-    LEAK,
-    Around,
-    Blur,
-    Dense,
-    PyramidShape,
-    StyleBased,
-    modulation,
-    random_normal,
-    random_parameter,
-)
+from walkatlas.generators.convolution import convolve, modulation
+from walkatlas.generators.layers import GAIN, LEAK, Around
+from walkatlas.generators.styles import Blur, Dense, PyramidShape, StyleBased, random_normal, random_parameter
 
 TAPS = torch.tensor([1.0, 3.0, 3.0, 1.0]) / 4
 """The resampling filter, with the gain of 2 an axis that makes up for inserted zeros."""
@@ -60,7 +50,7 @@ class StyledConv(nn.Module):
         self.up, self.clamp = up, clamp
 
     def forward(self, x: Tensor, style: Tensor) -> Tensor:
-        before, after = modulation(style, energy(self.weight))
+        before, after = modulation(style, self.weight)
         # Leaky ReLU commutes with a positive factor, so its gain rides on the small tensors.
         bias, strength = GAIN * self.bias, GAIN * self.noise_strength
         around = Around(before, None, GAIN * after, bias, self.noise, strength, LEAK, self.clamp)
@@ -92,7 +82,7 @@ class StyleGAN2(StyleBased):
 
     def __init__(self, shape: Shape) -> None:
         super().__init__(shape, shape.joint_norm)
-        self.shape, self.tanh = shape, shape.tanh
+        self.shape = shape
         self.const = random_parameter(shape.channels[0], 4, 4)
         self.convs, self.rgbs, self.shortcuts = nn.ModuleList(), nn.ModuleList(), nn.ParameterList()
         names = []
@@ -129,7 +119,7 @@ class StyleGAN2(StyleBased):
         if rgb is not None:
             image = skip = rgb(x, control[:, :channels], skip)
             if conv is None:
-                return image.tanh() if self.tanh else image, None
+                return image.tanh() if self.shape.tanh else image, None
         y = conv(x, control[:, -channels:])
         if self.shape.variant != "resnet":
             return y, skip

@@ -8,20 +8,9 @@ import torch
 from torch import Tensor, nn
 from torch.nn import functional as F
 
-from walkatlas.generators.convolution import convolve, energy, finish, fusable
-from walkatlas.generators.layers import (
-    GAIN,
-    LEAK,
-    Around,
-    Dense,
-    StyleBased,
-    channels_last,
-    full_precision,
-    modulation,
-    per_channel,
-    random_normal,
-    random_parameter,
-)
+from walkatlas.generators.convolution import convolve, finish, fusable, modulation
+from walkatlas.generators.layers import GAIN, LEAK, Around, channels_last, full_precision, per_channel
+from walkatlas.generators.styles import Dense, StyleBased, random_normal, random_parameter
 
 LARGEST_GRID = 8192
 LEAST_FUSED = 1 << 16
@@ -156,7 +145,7 @@ class FilteredLayer(nn.Module):
         if self.rgb:
             before, after = style / math.sqrt(self.weight[0].numel()), torch.ones_like(style[:, :1])
         else:
-            before, after = modulation(style, energy(self.weight))
+            before, after = modulation(style, self.weight)
         gain = 1 if self.rgb else GAIN
         around = Around(before * self.input_gain, after=gain * after, bias=gain * self.bias)
         if shape.kernel == 3:

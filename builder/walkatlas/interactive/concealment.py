@@ -7,7 +7,7 @@ its weights. An SVM needs only the points' inner products, which do not say what
 import numpy as np
 
 from walkatlas.directions.vectors import fix_signs
-from walkatlas.generators.layers import StyleBased
+from walkatlas.generators.styles import StyleBased
 from walkatlas.render.spaces import Space
 
 WEIGHTS_PER_VALUE = 2

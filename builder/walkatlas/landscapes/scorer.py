@@ -10,16 +10,13 @@ from torch.nn import functional as F
 
 from walkatlas.landscapes.factors import FACTORS, SPREAD
 
-ATTRIBUTES = FACTORS
 SIZE = 128
 WIDTHS = (32, 48, 64, 96)
 HIDDEN = 192
 
 
 class Scorer(nn.Module):
-    """Images [N, 3, H, W] in [-1, 1] to scores [N, len(ATTRIBUTES)]: the renderer's amounts, about 0 to 1."""
-
-    attributes = ATTRIBUTES
+    """Images [N, 3, H, W] in [-1, 1] to scores [N, len(FACTORS)]: the renderer's amounts, about 0 to 1."""
 
     def __init__(self) -> None:
         super().__init__()
@@ -29,7 +26,7 @@ class Scorer(nn.Module):
         # Flattened rather than pooled, because where something is says much about what it is.
         cells = (SIZE >> (len(WIDTHS) + 1)) ** 2
         layers += [nn.Flatten(), nn.Linear(WIDTHS[-1] * cells, HIDDEN), nn.SiLU()]
-        self.layers = nn.Sequential(*layers, nn.Linear(HIDDEN, len(ATTRIBUTES)))
+        self.layers = nn.Sequential(*layers, nn.Linear(HIDDEN, len(FACTORS)))
 
     def forward(self, images: Tensor) -> Tensor:
         if images.shape[2:] != (SIZE, SIZE):

@@ -21,7 +21,7 @@ from walkatlas.user_python import UserPython
 class Logits(nn.Module):
     def __init__(self, model: str) -> None:
         super().__init__()
-        self.network, self.processor = (load_network(model, "AutoModelForImageClassification"), Processor(model))
+        self.network, self.processor = load_network(model, "AutoModelForImageClassification"), Processor(model)
         self.network.to(memory_format=torch.channels_last)
 
     def forward(self, images: Tensor) -> Tensor:

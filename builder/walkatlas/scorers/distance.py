@@ -15,7 +15,7 @@ from walkatlas.scorers.hub import load_network, public_name
 from walkatlas.scorers.inputs import InputSettings, resize
 from walkatlas.scorers.module import Expected, UserNetworks
 from walkatlas.scorers.processor import Processor
-from walkatlas.scorers.weights import fill
+from walkatlas.scorers.weights import load_weights
 from walkatlas.user_python import UserPython
 
 PIXEL_SIDE = 64
@@ -84,7 +84,7 @@ class Distance(ScorerSettings, InputSettings):
     def load(self, python: UserPython, cache: Cache) -> Scoring:
         if self.python:
             network = python.network(self.python, self.args)
-            networks = [fill(network, self.weights) if self.weights else network]
+            networks = [load_weights(network, self.weights) if self.weights else network]
             sources = python.sources(self.python, self.args)
             return Scoring(UserNetworks(self.prepare(), networks, Expected(self.python.text)), sources, compare=cosine)
         if self.between == "features":

@@ -12,6 +12,7 @@ from walkatlas.config.fields import Listed, Section
 from walkatlas.errors import WalkatlasError
 
 MOST_SIZE = 4096
+Side = Annotated[int, Field(ge=1, le=MOST_SIZE)]
 
 
 def resize(images: Tensor, size: tuple[int, int], mode: str = "bilinear") -> Tensor:
@@ -42,11 +43,7 @@ class Prepare(nn.Module):
     def __init__(self, size: Sequence[int] | None, normalise: Normalise | None) -> None:
         super().__init__()
         self.size = None if size is None else (size[0], size[-1])
-        self.normalise = normalise
-
-    @property
-    def side(self) -> int:
-        return max(self.size or [0])
+        self.side, self.normalise = max(self.size or [0]), normalise
 
     def forward(self, images: Tensor) -> Tensor:
         images = resize(images, self.size) if self.size else images
@@ -54,9 +51,7 @@ class Prepare(nn.Module):
 
 
 class InputSettings(Section):
-    size: (
-        Annotated[list[Annotated[int, Field(ge=1, le=MOST_SIZE)]], Field(min_length=1, max_length=2), Listed] | None
-    ) = None
+    size: Annotated[list[Side], Field(min_length=1, max_length=2), Listed] | None = None
     """The network's input size: a side, or [height, width]. Default: the generator's own."""
     mean: Annotated[list[float], Listed] | None = None
     """With `std`: the network takes (pixel − mean) / std, for pixels from 0 to 1. Default: pixels in [-1, 1]."""

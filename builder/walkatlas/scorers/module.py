@@ -13,7 +13,7 @@ from walkatlas.config.fields import Files, Folded, Names, Python, distinct
 from walkatlas.errors import WalkatlasError
 from walkatlas.scorers.base import ScorerSettings, Scoring
 from walkatlas.scorers.inputs import InputSettings, Prepare
-from walkatlas.scorers.weights import fill, in_order_of
+from walkatlas.scorers.weights import in_order_of, load_weights
 from walkatlas.user_python import UserPython, running
 
 NEARLY_SURE = 0.02
@@ -116,7 +116,7 @@ class Module(ScorerSettings, InputSettings):
         return self.attributes or [path.stem for path in self.weights or ()]
 
     def load(self, python: UserPython, cache: Cache) -> Scoring:
-        networks = [fill(python.network(self.python, self.args), path) for path in self.weights or ()]
+        networks = [load_weights(python.network(self.python, self.args), path) for path in self.weights or ()]
         networks = networks or [python.network(self.python, self.args)]
         count, two_logit = len(self.attribute_names()) // len(networks), self.outputs == "two-logit"
         remedy = f"{count} attribute {'name is' if count == 1 else 'names are'} given for it"

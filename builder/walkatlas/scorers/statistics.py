@@ -1,6 +1,6 @@
 """Image statistics, for a study with no classifier."""
 
-from typing import Annotated, Literal
+from typing import Annotated, Literal, get_args
 
 import torch
 from pydantic import AfterValidator, Field
@@ -12,7 +12,7 @@ from walkatlas.scorers.base import ScorerSettings, Scoring
 from walkatlas.user_python import UserPython
 
 Statistic = Literal["brightness", "contrast", "saturation", "warmth", "sharpness"]
-NAMES: list[Statistic] = ["brightness", "contrast", "saturation", "warmth", "sharpness"]
+NAMES: list[Statistic] = list(get_args(Statistic))
 
 
 class ImageStatistics(nn.Module):

@@ -52,7 +52,7 @@ def in_order_of(attributes: list[str], files: list[Path], listed: bool = True) -
     return files
 
 
-def fill(network: nn.Module, path: Path) -> nn.Module:
+def load_weights(network: nn.Module, path: Path) -> nn.Module:
     """Loads a file of weights, as data, into a network."""
     state = read(path)
     if isinstance(state, dict):
