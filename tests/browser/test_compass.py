@@ -6,9 +6,11 @@ from urllib.parse import urlencode
 import numpy as np
 import pytest
 import torch
+from PIL import Image
 from playwright.sync_api import expect
 from sklearn.svm import SVC
 
+from articles import article_of
 from browser.creating import (
     EXAMPLE,
     build,
@@ -27,7 +29,7 @@ from browser.creating import (
     walked,
 )
 from browser.fuzzing import fuzz_links, fuzz_record
-from studies import RANDOM, direction
+from studies import RANDOM, direction, run
 from walkatlas import load_generator
 
 STEPS = torch.arange(-3.0, 4)
@@ -249,6 +251,28 @@ def test_a_link_carries_a_readers_direction_to_another_browser(calibrated, compa
     recipient.go(sender.page.evaluate("location.hash"))
     assert recipient.text(".create h2") == "Seed 0, moved along Winter (yours)." and recipient.ignored() == []
     assert np.abs(canvases(recipient, ".result") - walked(network, 0, saved, STEPS[-1:])).max() <= 2
+
+
+@pytest.mark.slow
+def test_a_readers_direction_is_an_articles_figure_and_is_drawn_by_the_builder(calibrated, read, scenes, tmp_path):
+    calibrated.press("Pick one for me")
+    links, frames = [calibrated.page.evaluate("location.hash")], canvases(calibrated, ".trajectory")
+    calibrated.press("Save")
+    calibrated.press("Sliders")
+    calibrated.choose("Add a direction", "Unnamed direction (yours)")
+    slider(calibrated, "Unnamed direction (yours)").press("End")
+    calibrated.settle()
+    links.append(calibrated.page.evaluate("location.hash"))
+    blocks = "".join(f"```figure\nindex.html{link}\nMine.\n```\n\n" for link in links)
+    (tmp_path / "article.md").write_text(f"---\ntitle: Mine\n---\n\n{blocks}")
+    site = build(tmp_path, f'site = {{ articles = ["article.md"] }}\n{landscapes()}', RANDOM)
+    reader = read(article_of(site.folder))
+    for figure, part, expected in [(1, ".trajectory", frames), (2, ".mixer", canvases(calibrated, ".mixer"))]:
+        reader.show(reader.page.locator(f"#figure-{figure}"))
+        np.testing.assert_array_equal(canvases(reader, part), expected)
+    assert run("figure", tmp_path, links[0], "--out", tmp_path / "mine.png").exit_code == 0
+    parted = np.array(np.hsplit(np.asarray(Image.open(tmp_path / "mine.png").convert("RGB")), len(frames)))
+    assert np.abs(parted[:, 1:-1, 1:-1] - frames).mean() < 1
 
 
 def test_a_damaged_or_foreign_file_gives_a_message(calibrated, tmp_path):

@@ -1,5 +1,7 @@
 """`walkatlas figure`. The analytic generator paints a code across its image, so a frame says what it shows."""
 
+from base64 import urlsafe_b64encode
+
 import numpy as np
 import pytest
 from PIL import Image
@@ -8,6 +10,8 @@ from analytic import SIZE
 from studies import codes, direction, run
 
 HEIGHT = 8
+FIRST = 2**31
+"""The first seed of the population, which is all the pool when no walk has pictures."""
 T = np.linspace(-2, 2, 7)
 AXES = np.eye(SIZE)
 
@@ -18,7 +22,7 @@ def figure(study, tmp_path):
         direction(name, "file", path=study.save(f"{at}.npy", AXES[at]), space="z", unit="raw", centre="code")
         for at, name in enumerate(["A & b", "C", "D"])
     )
-    study.write("".join(entries), more="[pictures]\nwalks = 0")
+    study.write("".join(entries), more="[pictures]\nwalks = 0\n[compass]\npool = 8\ndetail = false")
     return lambda link, name="f.png", *more: run("figure", study.path, link, "--out", tmp_path / name, *more)
 
 
@@ -53,6 +57,23 @@ def test_sliders_give_a_matrix_of_two_directions(figure, tmp_path):
     np.testing.assert_allclose(shown(tmp_path / "f.png"), expected, atol=0.05)
 
 
+def test_a_readers_own_direction_is_remade_from_its_link(figure, tmp_path):
+    pool = codes(FIRST + np.arange(8))
+    vector = (pool[1] - pool[0]) / np.linalg.norm(pool[1] - pool[0])
+    step, t = vector * (pool @ vector).std(), np.arange(-3, 4)[:, None]
+    link = f"#page=compass&compass.calibrated={FIRST}~{FIRST + 1}&compass.map={FIRST + 2}~1~&compass.stride=0.5"
+    assert figure(link).exit_code == 0
+    np.testing.assert_allclose(shown(tmp_path / "f.png"), [pool[2] + (t + 1) / 2 * step], atol=0.05)
+    packed = urlsafe_b64encode((100 * AXES[3]).astype("<i2").tobytes()).decode().rstrip("=")
+    result = figure(f'#page=sliders&sliders.code=5&sliders.mix=[["Mine",1,"scene:0.5:{packed}"]]', "g.png")
+    assert result.exit_code == 0
+    expected = codes([5]) + np.linspace(-1.5, 1.5, 9)[:, None] * AXES[3]
+    np.testing.assert_allclose(shown(tmp_path / "g.png"), [expected], atol=0.05)
+    assert (
+        "image 77, which the Compass's pool lacks" in figure("#page=compass&compass.calibrated=77~78", "h.png").output
+    )
+
+
 def test_a_webp_goes_there_and_back_and_labels_add_margins(figure, tmp_path):
     figure("#direction=C&pins=1,2", "f.webp")
     with Image.open(tmp_path / "f.webp") as animation:
@@ -72,7 +93,9 @@ def test_a_webp_goes_there_and_back_and_labels_add_margins(figure, tmp_path):
         ("#direction=E", "f.png", 'no direction "E"'),
         ("index.html", "f.png", "not a link to a view"),
         ("#walk=x", "f.png", "not the number of a walk"),
-        ("#page=compass", "f.png", "first export it"),
+        ("#page=compass", "f.png", "holds no direction"),
+        ("#page=compass&compass.calibrated=1,2~2", "f.png", "own direction in it cannot be read"),
+        ('#page=sliders&sliders.mix=[["Mine",1,"scene:1:A"]]', "f.png", "own direction in it cannot be read"),
         ("#direction=C", "f.gif", "must end in"),
         ("#direction=C", "study/0.npy.png", "left alone"),
     ],

@@ -51,22 +51,29 @@ def _detail(model: Model, settings: CompassSettings) -> Space | None:
         return model.space(settings.layer)
 
 
-def compass_record(
-    store: Store, context: Context, config: InteractiveSettings, population: Sample, starts: Sample
-) -> records.Compass:
-    """The pool is the walked codes that have pictures and then the population, so all of it is scored already."""
-    networks, size = context.networks, pool_size(context.plan, config.compass)
+def pool_codes(context: Context, settings: CompassSettings, population: Sample, starts: Sample) -> tuple[Codes, int]:
+    """The walked codes that have pictures and then the population's, all scored already; and how many are walked."""
+    size = pool_size(context.plan, settings)
     walked = min(size, context.plan.layout.walks, len(starts.codes))
     first, rest = starts.codes[:walked], population.codes[: size - walked]
     if first.in_w and len(rest):
         rest = replace(rest, latents=context.model.space("w").points(rest))
-    codes = Codes.join([first, rest]) if len(rest) else first
-    scores = networks.scorers.shown_scores(np.concatenate([starts.scores[:walked], population.scores[: len(rest)]]))
+    return Codes.join([first, rest]) if len(rest) else first, walked
+
+
+def compass_record(
+    store: Store, context: Context, config: InteractiveSettings, population: Sample, starts: Sample
+) -> records.Compass:
+    codes, walked = pool_codes(context, config.compass, population, starts)
+    networks, size = context.networks, len(codes)
+    scores = networks.scorers.shown_scores(np.concatenate([starts.scores[:walked], population.scores[: size - walked]]))
     return {
         **gallery_record(store, networks, context.plan.layout, "Compass pool", codes, walked, config.live),
         "generator": generator_identity(context.model.generator),
         "scores": write_column(store, _compact(scores, "uint8")["counts"], "uint8"),
-        "fingerprints": [] if context.plan.given is None else [code_fingerprint(latent) for latent in first.latents],
+        "fingerprints": []
+        if context.plan.given is None
+        else [code_fingerprint(latent) for latent in starts.codes[:walked].latents],
         "levels": {
             name: _level(store, context.cache, space, codes, _concealed(space, size, config.live))
             for name, space in levels(context, config.compass).items()

@@ -3,11 +3,14 @@
 import json
 import math
 import re
+from base64 import urlsafe_b64decode
 from collections.abc import Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
 from importlib import resources
 from urllib.parse import parse_qsl, unquote, urlencode
+
+import numpy as np
 
 from walkatlas.bundle.manifest import PAGE
 from walkatlas.errors import WalkatlasError, suggest
@@ -42,6 +45,31 @@ def article_page(file_name: str) -> str:
 
 
 @dataclass(frozen=True)
+class Recipe:
+    """A reader's own direction, as a link carries it: the sorting that gave it, or else its vector."""
+
+    level: str
+    sides: tuple[list[int], list[int]] | None = None
+    """The seeds or rows on the left, and those on the right."""
+    sigma: float = 0
+    vector: np.ndarray | None = None
+
+    @classmethod
+    def read(cls, text: str) -> "Recipe":
+        ids = r"(\d{1,10}(?:,\d{1,10})*)"
+        if found := re.fullmatch(f"(scene|detail)~{ids}~{ids}", text, re.ASCII):
+            left, right = (list(dict.fromkeys(map(int, side.split(",")))) for side in found.groups()[1:])
+            if not set(left) & set(right):
+                return cls(found[1], (left, right))
+        elif found := re.fullmatch(r"(scene|detail):([^:]+):([\w-]+)", text, re.ASCII):
+            with suppress(ValueError):
+                sigma, counts = float(found[2]), np.frombuffer(urlsafe_b64decode(found[3] + "=="), "<i2").astype(float)
+                if 0 < sigma < math.inf and counts.any():
+                    return cls(found[1], sigma=sigma, vector=counts / np.linalg.norm(counts))
+        raise WalkatlasError("the reader's own direction in it cannot be read. Copy the link from the site again.")
+
+
+@dataclass(frozen=True)
 class Link:
     page: str
     state: dict[str, str]
@@ -72,7 +100,8 @@ class Link:
         if self.state.get("page", PAGES[0]) not in PAGES:
             raise WalkatlasError(f'there is no page "{self.state["page"]}". {suggest(self.state["page"], PAGES)}')
         named = {kind: [self.state[key] for key in keys if key in self.state] for kind, keys in NAMING.items()}
-        named["direction"] += self.sliders()
+        carried = self.recipes()
+        named["direction"] += [name for name in self.sliders() if name not in carried]
         conditions = filter(None, self.state.get("when", "").split(";"))
         named["attribute"] += [unquote(re.sub(r"[<>][^<>]*$", "", condition)) for condition in conditions]
         for kind, wanted in named.items():
@@ -81,13 +110,38 @@ class Link:
                     raise WalkatlasError(f'there is no {kind} "{name}". {suggest(name, names)}')
         self.codes()
 
+    def _mix(self) -> dict[str, tuple[float, list[str]]]:
+        with suppress(TypeError, ValueError, OverflowError, RecursionError):
+            entries = json.loads(self.state.get("sliders.mix", "[]"))
+            mix = {str(name): (float(t), list(map(str, rest))) for name, t, *rest in entries}
+            if all(math.isfinite(t) for t, _ in mix.values()):
+                return mix
+        raise WalkatlasError("its sliders cannot be read. Copy the link from the site again.")
+
     def sliders(self) -> dict[str, float]:
         """The step at which each direction's slider is set."""
-        with suppress(TypeError, ValueError, OverflowError, RecursionError):
-            steps = {str(name): float(t) for name, t in json.loads(self.state.get("sliders.mix", "[]"))}
-            if all(map(math.isfinite, steps.values())):
-                return steps
-        raise WalkatlasError("its sliders cannot be read. Copy the link from the site again.")
+        return {name: t for name, (t, _) in self._mix().items()}
+
+    def recipes(self) -> dict[str, Recipe]:
+        """The reader's own directions among the sliders."""
+        return {name: Recipe.read(rest[0]) for name, (_, rest) in self._mix().items() if rest}
+
+    def compass(self) -> Recipe:
+        """The direction that the Compass shows."""
+        if "compass.saved" in self.state or not self.state.keys() & {"compass.vector", "compass.calibrated"}:
+            raise WalkatlasError(
+                "it holds no direction. In the Compass, calibrate or open one, and copy the link again."
+            )
+        level = self.state.get("compass.level", "scene")
+        return Recipe.read(self.state.get("compass.vector") or f"{level}~{self.state.get('compass.calibrated')}")
+
+    def trajectories(self) -> list[tuple[int, int, int | None]]:
+        """Each of the Compass's, as a seed or row, its shift in steps, and the class that it is carried to."""
+        parts = filter(None, self.state.get("compass.map", "").split(","))
+        found = [re.fullmatch(r"(\d{1,10})(?:~(-?\d\d?)(?:~(\d{0,5}))?)?", part, re.ASCII) for part in parts]
+        if None in found:
+            raise WalkatlasError("its trajectories cannot be read. Copy the link from the site again.")
+        return [(int(each[1]), int(each[2] or 0), int(each[3]) if each[3] else None) for each in found if each]
 
     def codes(self, keys: Sequence[str] = ("walk", "pins")) -> list[int]:
         """The seeds or rows under `keys`: by default, of the chosen walk and the pinned ones."""

@@ -106,8 +106,10 @@ function asFiles(context: Context, action: Action): Child[] {
 
 function asCommand({ study, store }: Context, action: Action): Child[] {
   const state = store.shown;
-  // A direction from the Compass is not in the study, and walks made elsewhere have no generator here.
-  if (study.supplied || state.page === "compass") return [];
+  // Walks made elsewhere have no generator here, and the Compass has nothing to draw until it has a direction.
+  const uncalibrated =
+    state.page === "compass" && !(state.own["compass.calibrated"] || state.own["compass.vector"]);
+  if (study.supplied || uncalibrated) return [];
   const items = document.querySelector("main .gallery")?.querySelectorAll<HTMLElement>("[data-walk]") ?? [];
   const listed = [...items].map(({ dataset }) => study.ids.indexOf(Number(dataset.walk)));
   const command = el("textarea", { readonly: true, rows: 4, "aria-label": "Command" });
