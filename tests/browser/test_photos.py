@@ -70,7 +70,9 @@ def test_it_opens_on_the_finding_and_marks_chance_wherever_that_direction_appear
     assert "no better than chance" in reader.text("main") and reader.view("regression").is_visible()
 
 
-def test_it_opens_on_the_image_that_responds_most(reader, site):
+def test_the_first_page_leads_to_it_and_it_opens_on_the_image_that_responds_most(visit, site):
+    reader = visit(site)
+    reader.press("What the photos show")
     clearest = int(site.across("overall_response")[:16].argmax())
     assert cells(reader, ONE)[:7] == walk_cells(site, "Income", clearest)
     reader.press("Share")

@@ -30,6 +30,13 @@ def test_a_site_records_how_it_was_made_and_shows_it(study):
     assert all(text in page for text in [*inputs.values(), made["versions"]["torch"], "5 to 14", "neutral"])
 
 
+def test_methods_say_what_was_held_and_give_a_pixel_distance_no_model(study):
+    entries = direction("A", "random") + direction("B", "random", seed=1, orthogonal_to=["A"])
+    study.build(entries, scorers=f'{SCORER}\n[[scorers]]\nkind = "distance"')
+    page = (study.out / "methods.html").read_text("utf-8")
+    assert page.count("Made orthogonal to A.") == 1 and "pixel distance" in page and "dinov2" not in page
+
+
 def test_the_same_study_gives_the_same_bytes_from_any_folder(study):
     study.add_code("def careful(**anything):\n    return Reader()")
 

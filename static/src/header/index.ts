@@ -22,7 +22,8 @@ export function mountHeader(host: HTMLElement, context: Context): void {
   const numbers = el("div.figures");
   const details = disclosure("Details", () => aboutDirection(study, current()));
   const weakest = link("Where it does least", () => store.set(toEvidence(current().subject, "least")));
-  const title = el("div.title", {}, picker(context), details, weakest);
+  const photos = study.photos && link("What the photos show", () => store.set({ page: "photos" }));
+  const title = el("div.title", {}, picker(context), details, weakest, photos);
   const header = el("header.summary", {}, title, words, numbers, remarks);
   host.append(header);
 
