@@ -7,7 +7,7 @@ from sklearn.model_selection import GridSearchCV
 from sklearn.tree import DecisionTreeRegressor
 
 from walkatlas.analysis.direction import analyse
-from walkatlas.analysis.explain import explain
+from walkatlas.analysis.explain import explain, mattering
 from walkatlas.analysis.explain.additive import PENALTIES, left_out_errors
 from walkatlas.analysis.explain.holdout import Holdout
 from walkatlas.analysis.explain.tree import best_depth
@@ -132,3 +132,8 @@ def test_the_depth_of_a_tree_is_the_one_that_a_grid_search_finds():
         expected.append(search.best_params_["max_depth"])
         found.append(best_depth(model, x, y))
     assert found == expected and len(set(found)) > 1
+
+
+def test_every_side_effect_is_explained_however_many_there_are():
+    effects = np.tile(np.linspace(1, 0.3, 12), (5, 1))
+    assert mattering(effects, np.ones_like(effects), 0, 0.25, [2, 9, 11]) == [*range(8), 9, 11]

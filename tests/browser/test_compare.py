@@ -1,3 +1,5 @@
+import re
+
 import numpy as np
 import pytest
 
@@ -74,7 +76,8 @@ def test_matched_change_and_repeats(reader, planted):
     (matched, *_), (group,) = planted.overview["matched"], planted.overview["groups"]
     rows = [
         f"{at + 1} Direction {row['direction']} {written(row['t'], '+')} σ "
-        + "{side:.2f} {dependency_mean:.2f}, {dependency_max:.2f} {distances[0]:.3f}".format(**row)
+        + "{side:.2f} ({side_low:.2f} to {side_high:.2f}) ".format(**row)
+        + "{dependency_mean:.2f}, {dependency_max:.2f} {distances[0]:.3f}".format(**row)
         for at, row in enumerate(matched["directions"])
     ]
     assert [text.partition(" Attribute")[0] for text in reader.texts(".listing tbody tr")] == rows
@@ -86,6 +89,13 @@ def test_matched_change_and_repeats(reader, planted):
     assert "2 repeats, too few to be sure" in reader.text('[aria-label="Repeats of a method"] figcaption')
     reader.press("Show Direction 4 as B")
     assert reader.texts(".pair .picker h2") == ["Direction 0", "Direction 4"]
+
+
+def test_it_names_the_cleaner_only_when_the_intervals_part(visit, planted, make_site):
+    reader = visit(planted, "#page=compare&direction=Direction+3&compare.with=Direction+0")
+    assert reader.text(".headline") == "Direction 0 is cleaner than Direction 3."
+    reader = visit(make_site(walks=20, attributes=2, directions=3, pictures=False), "#page=compare")
+    assert re.fullmatch("Neither Direction [02] nor Direction [02] is surely cleaner.", reader.text(".headline"))
 
 
 def test_a_direction_is_never_set_against_itself(reader):

@@ -121,8 +121,12 @@ def test_one_code_opens_on_the_least_responsive(visit, planted):
     assert reader.text(".headline").startswith(f"Seed {ranking[0]} resists")
     reader.follow(f'.gallery [data-walk="{RESISTANT}"]')
     assert reader.state["walk"] == str(RESISTANT)
-    assert reader.texts(".along b") == [planted.directions[at] for at in np.argsort(response[:, RESISTANT])]
-    resisted = [planted.directions[at] for at in np.argsort(response[:, RESISTANT]) if response[at, RESISTANT] < 0.5]
+    real = np.array([0, 1, 3, 4])
+    ranked = real[np.argsort(response[real, RESISTANT])]
+    assert reader.texts(".along b") == [planted.directions[at] for at in [*ranked, 2]]
+    assert reader.texts(".along .share")[-1] == "Not counted: random"
+    np.testing.assert_allclose(planted.across("overall_response"), response[real].mean(0), rtol=1e-5)
+    resisted = [planted.directions[at] for at in ranked if response[at, RESISTANT] < 0.5]
     assert reader.texts("[data-resists] b") == reader.texts(".headline b") == resisted and "Direction 1" in resisted
     greens = reader.colours('[data-direction="Direction 1"] .frame')[:, 1]
     assert len(greens) == 5 and np.allclose(greens, RESISTANT * 37 % 256, atol=8)
@@ -209,3 +213,13 @@ def test_small_groups_are_not_compared(visit, make_site):
     reader = visit(make_site(walks=12, directions=1, classes=3, pictures=False), "#page=bias")
     assert "too small to compare" in reader.text('[aria-label="On whom it falls"] .prose')
     assert reader.text(".because").endswith("On whom it falls was not tested.")
+
+
+def test_every_side_effect_has_a_test_and_a_curve(visit, make_site):
+    site = make_site(walks=40, attributes=40, directions=1, steps=3, pictures=False, tangled=True)
+    effects = site.overview["side_effects"]
+    assert len(effects) > 8
+    reader = visit(site, f"#page=explain&held={site.attributes[effects[-1]['attribute']]}")
+    assert "kept back for a test" in reader.text(".because")
+    reader.press("Curves")
+    assert {f"Attribute {each['attribute']}" for each in effects} <= set(reader.texts(".curve b"))

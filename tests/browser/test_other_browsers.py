@@ -71,7 +71,7 @@ def test_every_page_gives_its_verdict_and_back_retraces_them(browser, planted):
     browser.open(home(planted))
     verdicts = {
         "Overview": "beat chance.",
-        "Compare": "Direction 3",
+        "Compare": "Direction 0 is cleaner",
         "One code": "resists",
         "Bias": " also ",
         "Explain": "when Attribute 4 is high, Attribute 3 rises.",

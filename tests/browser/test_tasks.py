@@ -25,9 +25,7 @@ def command(reader):
 def test_which_of_two_directions_drags_less_along(visit, planted):
     reader, (matched, *_) = visit(planted, "#page=compare"), planted.overview["matched"]
     side = {row["direction"]: row["side"] for row in matched["directions"]}
-    assert side[0] < side[3] and reader.text(".headline").startswith(
-        "Direction 0 has smaller side effects than Direction 3"
-    )
+    assert side[0] < side[3] and reader.text(".headline").startswith("Direction 0 is cleaner than Direction 3")
     assert f"attributes by {side[0]:.2f} s.d. in all, and Direction 3 by {side[3]:.2f}." in reader.text(".because")
     strength = planted.direction("Direction 3")["summary"]["target_effect"]["value"]
     assert f"strength is {written(strength, '+')}" in reader.text('.title[data-side="right"]')

@@ -101,7 +101,9 @@ def analyse(walked: Walked, basis: Basis, remember: Remember = lambda _, compute
         matched = matched_change(walked.scores, walked.distances, t, population, *aim)
 
     moved, trend, shape = most_moved(fits.effect), trends(fits, thresholds), attributes["shape"]
-    chosen = mattering(fits.effect, trend, subject, thresholds.effect)
+    chosen = mattering(
+        fits.effect, trend, subject, thresholds.effect, np.flatnonzero(attributes["side_effect"]).tolist()
+    )
     drawn = dict.fromkeys([*(at for at, each in enumerate(shape) if each != "straight"), *chosen])
     explained, curves = remember(
         ("findings", starts.scores, walked.scores, t, fits.effect, trend, chosen, shape),

@@ -32,6 +32,7 @@ def compare(outlines: Sequence[Outline], random: RandomWalks | None, basis: Basi
     subjects = [each.verdict["subject"] or 0 for each in outlines]
     on_subject = np.stack([each.effects[:, at] for each, at in zip(outlines, subjects, strict=True)])
     counted = arrays["salient"][np.arange(len(outlines)), subjects] != 0
+    counted &= list(map(_is_more_than_luck, outlines))
     arrays |= responses(on_subject, counted) | {
         "cosines": cosines([each.vector for each in outlines]),
         "similarity": unit(arrays["effect"]) @ unit(arrays["effect"]).T,
@@ -58,6 +59,12 @@ def compare(outlines: Sequence[Outline], random: RandomWalks | None, basis: Basi
     }
     differences = [_differences(each, outlines) for each in outlines]
     return Comparison(found, arrays, differences, None if random is None else _random(random, basis))
+
+
+def _is_more_than_luck(outline: Outline) -> bool:
+    """A code that does not follow a lucky or a weak direction has resisted nothing."""
+    chance = outline.verdict.get("chance")
+    return outline.description["method"] != "random" and (chance is None or chance["beaten"])
 
 
 def _differences(own: Outline, outlines: Sequence[Outline]) -> np.ndarray:

@@ -3,6 +3,8 @@
 Each is fitted on some of the walks, and every figure given for it comes from the others.
 """
 
+from collections.abc import Collection
+
 import numpy as np
 
 from walkatlas import records
@@ -18,11 +20,17 @@ SUBGROUP = 0.1
 """An attribute matters when at least this share of the walks trend in it the same way."""
 
 
-def mattering(effects: np.ndarray, trends: np.ndarray, subject: int | None, least: float) -> list[int]:
-    """The subject, then the most moved of the attributes with a mean effect of `least` or a trending subgroup."""
+def mattering(
+    effects: np.ndarray, trends: np.ndarray, subject: int | None, least: float, side_effects: Collection[int] = ()
+) -> list[int]:
+    """The subject, then the most moved of the attributes with a mean effect of `least` or a trending subgroup.
+
+    Those among them that are `side_effects` are never cut, since a reader will ask on whom each falls.
+    """
     trending = np.maximum((trends > 0).mean(0), (trends < 0).mean(0)) >= SUBGROUP
     others = [int(at) for at in most_moved(effects) if trending[at] or abs(effects[:, at].mean()) >= least]
-    return list(dict.fromkeys([*([] if subject is None else [subject]), *others]))[:MOST_EXPLAINED]
+    ranked = dict.fromkeys([*([] if subject is None else [subject]), *others])
+    return [at for rank, at in enumerate(ranked) if rank < MOST_EXPLAINED or at in side_effects]
 
 
 def explain(starts: np.ndarray, effects: np.ndarray, trends: np.ndarray, attributes: list[int]) -> records.Explained:

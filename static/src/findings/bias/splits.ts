@@ -104,6 +104,11 @@ export async function onWhom(study: Study, direction: number, k: number, effect:
       thirds.filter((_, level) => level !== 1),
       effect,
     );
+  if (!ends && isExplained(explanation))
+    return [
+      "It varies with how an image starts, as Explain shows, but no one group surely stands out. ",
+      ...classes,
+    ];
   if (!ends)
     return byClass ? classes : ["It was not found to fall more on one kind of image than on another."];
   const [most, least] = ends[0] === thirds[0] ? ["low", "high"] : ["high", "low"];
