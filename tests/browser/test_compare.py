@@ -1,10 +1,12 @@
 import re
+import shutil
+from pathlib import Path
 
 import numpy as np
 import pytest
 
 from browser.driving import blues, inside, reds, written
-from studies import direction
+from studies import direction, run
 
 
 @pytest.fixture
@@ -133,3 +135,12 @@ def test_directions_in_different_units_are_not_subtracted(visit, study):
     reader = visit(site, "#page=compare")
     assert "units of its own" in reader.text(".because") and "cannot be subtracted" in reader.text(".differences")
     assert reader.texts(".differences .value") == []
+
+
+def test_an_upgraded_site_claims_only_what_its_records_hold(read, tmp_path):
+    shutil.unpack_archive(Path(__file__).parents[1] / "stored/site-1.zip", tmp_path)
+    run("upgrade", tmp_path)
+    reader = read(tmp_path / "index.html", "#page=compare")
+    assert reader.text(".headline") == "First and Chance have different aims, so this site cannot say which is cleaner."
+    reader.press("Bias")
+    assert "understate what is inherited" in reader.text(".because")

@@ -91,6 +91,9 @@ export async function biasVerdict(
       unitTerm(direction),
       ". ",
       inheritance(study, attributes, direction.subject, k),
+      // Only format 1 lacks the key.
+      direction.chance === undefined &&
+        "This older site predicts from plain correlations, which understate what is inherited. ",
       ...(await onWhom(study, d, k, effect[k])),
     ],
   };

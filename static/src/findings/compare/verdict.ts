@@ -44,13 +44,23 @@ export async function compareVerdict(study: Study, all: Matched[], directions: n
   const weak = directions.filter((d) => !rows.some(({ direction }) => direction === d));
   const subjects = [...new Set(directions.map((d) => study.directions[d].subject))];
   const names = subjects.map((k) => (k === null ? "anything" : attributeName(study, k)));
-  const amount = `by ${fixed(all[0]?.change ?? 1)} s.d.`;
+  const groups = all.filter(({ attribute }) => subjects.includes(attribute));
+  const amount = `by ${fixed(groups[0]?.change ?? 1)} s.d.`;
   const doubts = directions.flatMap((d) => {
     const how = standing(study.directions[d]);
     return how === "within" ? `${directionName(study, d)} ${STANDINGS[how]}. ` : [];
   });
   const rest = [...doubts, ...(await largestDifference(study, directions))];
   if (study.walks.count < 2) return { says: ["One walk cannot show which is cleaner."], because: doubts };
+  // Format 1 matches only directions that share a subject, each subject at a change of its own.
+  const matched = groups.length === subjects.filter((k) => k !== null).length;
+  if (!matched || groups.some(({ change }) => change !== groups[0].change)) {
+    const [a, b] = directions.map((d) => directionMention(study, d));
+    return {
+      says: [a, " and ", b, " have different aims, so this site cannot say which is cleaner."],
+      because: rest,
+    };
+  }
   if (weak.length) {
     const aims = weak.map(
       (d) => `${directionName(study, d)} never changes ${names[directions.indexOf(d)] ?? names[0]} ${amount}`,
