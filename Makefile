@@ -4,7 +4,7 @@ BIN := .venv/bin
 PYTEST := OMP_NUM_THREADS=1 $(BIN)/pytest --numprocesses 2 --dist worksteal
 APT := [ "$$(id -u)" = 0 ] && apt-get update -qq && apt-get install -y -qq
 
-.PHONY: demo test test-full lint format viewer browser other-browsers
+.PHONY: demo test test-full test-gpu lint format viewer browser other-browsers
 
 demo: .venv/runtime
 	$(BIN)/walkatlas build site
@@ -14,6 +14,15 @@ test: lint browser
 
 test-full: lint browser other-browsers
 	$(PYTEST)
+
+# STYLEGAN3=PATH, a checkout of NVlabs/stylegan3, adds the two benchmarks against it.
+test-gpu: .venv/development
+	$(BIN)/walkatlas doctor --device cuda
+	$(BIN)/pytest tests/devices -k cuda
+ifdef STYLEGAN3
+	$(BIN)/python benchmarks/synthesis.py --device cuda --stylegan3 "$(STYLEGAN3)"
+	$(BIN)/python benchmarks/build.py --device cuda --stylegan3 "$(STYLEGAN3)"
+endif
 
 lint: .venv/development node_modules/.package-lock.json
 	$(BIN)/ruff check

@@ -29,7 +29,9 @@ from torch import Tensor, nn
 
 from walkatlas.caching.store import Cache
 from walkatlas.checkpoints import load_generator
-from walkatlas.devices import batch_size, choose_device, exact_arithmetic
+from walkatlas.devices import choose_device
+from walkatlas.devices.arithmetic import exact_arithmetic
+from walkatlas.devices.memory import cpu_batch
 from walkatlas.generators.base import Generator
 from walkatlas.landscapes.factors import sample_codes
 from walkatlas.landscapes.renderer import render
@@ -108,7 +110,7 @@ def main(checkout: Path, images: int, features: str, loss_size: int, device: str
     warnings.filterwarnings("ignore", "Converting a tensor with requires_grad")
     with exact_arithmetic(), tempfile.TemporaryDirectory() as folder:
         generator, targets = load_generator(GENERATOR), render(0.9 * sample_codes(images, 7)).to(place)
-        framing, frames = Framing(*targets.shape[1:]), Batches(place, batch_size(place, *targets.shape[2:]))
+        framing, frames = Framing(*targets.shape[1:]), Batches(place, cpu_batch(*targets.shape[2:]))
         renderer = Renderer(frames, Cache(folder), Reporter(True))
         model = Model.of(generator, 1.0, None, place)
         loss = Loss(features, within(framing, loss_size)).to(place)

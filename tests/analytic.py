@@ -43,7 +43,7 @@ class Mapped(Painter):
     """With a W space that is neither centred nor round. Class c adds c to the last entry."""
 
     def map(self, z, label=None):
-        w = z * SCALES + OFFSET
+        w = z * SCALES.to(z.device) + OFFSET.to(z.device)
         return w if label is None else w + label[:, None] * torch.eye(SIZE)[-1]
 
     def synthesize(self, w):

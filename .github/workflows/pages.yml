@@ -25,7 +25,7 @@ jobs:
           cache: pip
           cache-dependency-path: constraints.txt
       - id: pages
-        uses: actions/configure-pages@v5
+        uses: actions/configure-pages@v6
       - name: Tell the example its address, for link previews
         env:
           ADDRESS: ${{ steps.pages.outputs.base_url }}
@@ -33,9 +33,10 @@ jobs:
           sed -i "s|^# url = .*|url = \"$ADDRESS\"|" site/walkatlas.toml
       - run: make demo
       - run: .venv/bin/walkatlas verify site/public
-      - uses: actions/upload-pages-artifact@v3
+      - uses: actions/upload-pages-artifact@v5
         with:
           path: site/public
+          include-hidden-files: true # The manifest lists .nojekyll.
 
   publish:
     needs: build
@@ -48,4 +49,4 @@ jobs:
       url: ${{ steps.deploy.outputs.page_url }}
     steps:
       - id: deploy
-        uses: actions/deploy-pages@v4
+        uses: actions/deploy-pages@v5

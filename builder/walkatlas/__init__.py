@@ -12,6 +12,7 @@ if TYPE_CHECKING:
     from walkatlas.checkpoints import load_generator
     from walkatlas.commands import cache
     from walkatlas.commands.archive import archive
+    from walkatlas.commands.doctor import doctor
     from walkatlas.commands.export import export
     from walkatlas.commands.figure import figure
     from walkatlas.commands.init import init
@@ -31,6 +32,7 @@ __all__ = [
     "build",
     "build_from_arrays",
     "cache",
+    "doctor",
     "export",
     "figure",
     "init",
@@ -42,6 +44,7 @@ __all__ = [
     "verify",
 ]
 
+_COMMANDS = ("archive", "doctor", "export", "figure", "init", "inspect", "upgrade", "verify")
 _HOMES = {
     "Walks": "supplied.walks",
     "build": "build",
@@ -49,7 +52,7 @@ _HOMES = {
     "load_generator": "checkpoints",
     "open_site": "pages.notebook",
     "open_study": "study.api",
-} | {name: f"commands.{name}" for name in ("archive", "export", "figure", "init", "inspect", "upgrade", "verify")}
+} | {name: f"commands.{name}" for name in _COMMANDS}
 
 
 class _Package(ModuleType):

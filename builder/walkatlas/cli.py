@@ -128,6 +128,18 @@ def inspect(**options: Any) -> None:
 
 
 @main.command()
+@click.argument("dir", type=PATH, required=False)
+@cache_option
+@device_option
+def doctor(**options: Any) -> None:
+    """Run the networks of the study in DIR on the device, check them against the CPU and time them.
+
+    Without DIR it runs the example's. The report is fit to paste into a bug report.
+    """
+    click.echo(walkatlas.doctor(**options))
+
+
+@main.command()
 @click.argument("site", type=PATH)
 @click.option("--out", type=PATH, required=True, help="The folder for the CSV files.")
 @click.option("--study", help="The title of one of the site's studies. Default: the first.")

@@ -18,6 +18,7 @@ from walkatlas.caching.locations import file_of, is_installed
 from walkatlas.caching.reads import Reads
 from walkatlas.caching.values import contents
 from walkatlas.config.fields import Reference
+from walkatlas.devices.memory import is_out_of_memory
 from walkatlas.errors import WalkatlasError, suggest
 
 
@@ -26,9 +27,9 @@ def blaming(what: str) -> Iterator[None]:
     """Reports an exception from a user's code as their mistake, with the line of theirs that raised it."""
     try:
         yield
-    except (WalkatlasError, torch.OutOfMemoryError):
-        raise
     except (Exception, SystemExit) as error:  # A research script may parse arguments as it is imported.
+        if isinstance(error, WalkatlasError) or is_out_of_memory(error):
+            raise
         stack = traceback.extract_tb(error.__traceback__)
         frames = [f for f in stack if not (is_installed(f.filename) or f.filename.startswith("<"))]
         where = f" at line {frames[-1].lineno} of {frames[-1].filename}" if frames else ""

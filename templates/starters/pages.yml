@@ -29,8 +29,9 @@ jobs:
         shell: bash
         run: |
           jq -r '.files | to_entries[] | "\(.value)  \(.key)"' manifest.json | sha256sum --check --quiet
-      - uses: actions/upload-pages-artifact@v3
+      - uses: actions/upload-pages-artifact@v5
         with:
           path: public
+          include-hidden-files: true # The manifest lists .nojekyll.
       - id: deploy
-        uses: actions/deploy-pages@v4
+        uses: actions/deploy-pages@v5

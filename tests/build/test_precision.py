@@ -8,8 +8,18 @@ ROUGH = """
 def rough(x):
     return x + 0.1 * x.sign() * torch.is_autocast_enabled("cpu")
 
-def batched_scorer():
-    return Applied(Reader(), lambda s: s.float() + 1e-3 * torch.is_autocast_enabled("cpu") * (len(s) > 1))
+def scattering_scorer():
+    "Each walk's effect moves, one way or the other, and their mean does not."
+    def scatter(s):
+        return s.float() + torch.is_autocast_enabled("cpu") * 0.1 * s * SIGNS[: len(s)]
+    return Applied(Reader(), scatter)
+
+SIGNS = 1 - 2 * (torch.arange(1000) // 7 % 2)[:, None]
+
+def large_scorer():
+    reader = Reader()
+    reader.unused = nn.Parameter(torch.zeros(5_000_000))
+    return reader
 
 def rough_generator():
     return Applied(Painter(), rough)
@@ -47,10 +57,15 @@ def test_a_network_whose_effects_move_stays_in_float32(study):
     assert build(study, "half", generator=generator, scorers=scorers).index["precision"] == EXACT
 
 
-def test_by_default_a_network_whose_scores_depend_on_the_batch_stays_in_float32(study, monkeypatch):
-    monkeypatch.setattr(choosing, "HALF_BY_DEFAULT", ("cpu",))
+def test_effects_that_scatter_keep_a_network_in_float32(study):
     study.add_code(ROUGH)
-    scorers = SCORER.replace(":scorer", ":batched_scorer")
-    assert build(study, "auto").index["precision"]["scorers"] == "bfloat16"
-    assert build(study, "auto", scorers=scorers).index["precision"]["scorers"] == "float32"
-    assert build(study, "half", scorers=scorers).index["precision"]["scorers"] == "bfloat16"
+    scorers = SCORER.replace(":scorer", ":scattering_scorer")
+    assert build(study, "half", scorers=scorers).index["precision"]["scorers"] == "float32"
+
+
+def test_by_default_only_large_networks_use_the_devices_fast_arithmetic(study, monkeypatch):
+    monkeypatch.setattr(choosing, "fast_precisions", lambda _: ["bfloat16"])
+    study.add_code(ROUGH)
+    assert build(study, "auto").index["precision"] == EXACT
+    found = build(study, "auto", scorers=SCORER.replace(":scorer", ":large_scorer")).index["precision"]
+    assert (found["generator"], found["scorers"]) == ("float32", "bfloat16")

@@ -21,7 +21,7 @@ OWN_SCORER = SCORER.replace(":scorer", ":own")
         ("Applied(Painter(), lambda x: (x, None))", "returned tuple"),
         ("Applied(Painter(), torch.log)", "not finite"),
         ("Applied(Painter(), lambda x: x.where(x < 0.3, torch.inf))", "The generator gave values that are not finite"),
-        ("nn.Linear(5, 5)", "given codes of shape [8, 6], raised RuntimeError"),
+        ("nn.Linear(5, 5)", "given codes of shape [2, 6], raised RuntimeError"),
         ("__import__('sys').exit(0)", "SystemExit at line"),
         ("'a model'", "must return a torch module"),
         ("torch.load('gone.pth')", "FileNotFoundError at line"),

@@ -3,7 +3,7 @@ import torch
 from torch.testing import assert_close
 
 from rounding import assert_as_exact
-from walkatlas import devices
+from walkatlas.devices import memory
 from walkatlas.errors import WalkatlasError
 from walkatlas.generators import stylegan2
 from walkatlas.generators.base import pool
@@ -39,7 +39,7 @@ def test_an_image_does_not_depend_on_its_batch(generator, inputs, exact):
 
 
 def test_many_codes_are_rendered_in_parts_that_give_the_same_images(generator, inputs, exact, monkeypatch):
-    monkeypatch.setattr(devices, "MOST_BATCH", 4)
+    monkeypatch.setattr(memory, "MOST_BATCH", 4)
     (z, label), rows, advance, sizes = inputs, torch.arange(14) % 3, generator.advance, []
     expected = generator(z, label)[rows]
     monkeypatch.setattr(generator, "advance", lambda controls: sizes.append(len(controls[0])) or advance(controls))

@@ -142,7 +142,11 @@ def test_pairs_of_logits_are_found_along_either_axis(study, axis):
     np.testing.assert_allclose(site.starting_attributes(), expected, atol=1e-5)
 
 
-def test_batches_shrink_for_a_scorer_that_enlarges_the_frames(study):
-    study.add_code("def mean():\n    return Applied(nn.Identity(), lambda x: x.mean((1, 2, 3)))")
+def test_batches_shrink_only_for_the_scorer_that_enlarges_the_frames(study):
+    study.add_code(
+        "def mean():\n    return Applied(nn.Identity(), lambda x: count('mean', len(x)) or x.mean((1, 2, 3)))"
+    )
     study.build(scorers='[[scorers]]\npython = "models.py:mean"\nattributes = ["Mean"]\nsize = 160')
-    assert max(int(line.split()[1]) for line in study.log.read_text().splitlines()) == 2**18 // 160**2
+    calls = [line.split() for line in study.log.read_text().splitlines()]
+    assert max(int(size) for name, size in calls if name.endswith("mean")) == 2**18 // 160**2
+    assert max(int(size) for name, size in calls if name == "generator") == 256

@@ -4,12 +4,16 @@ import itertools
 from collections.abc import Callable
 
 import numpy as np
+import torch
 from torch import Tensor
 
 from walkatlas.caching.store import Cache, digest
+from walkatlas.devices.memory import make_room
 from walkatlas.errors import WalkatlasError
 
 PROBE_VALUES = 8192
+ROUNDING = 2e-4
+"""The order of summation alone moves a 1024 px StyleGAN1 by a quarter of this."""
 
 
 def _close(first: np.ndarray, second: np.ndarray, tolerance: float) -> bool:
@@ -24,11 +28,21 @@ def check_finite(values: np.ndarray, what: str) -> None:
         )
 
 
-def probe(run: Callable[[slice], Tensor], what: str) -> Tensor:
-    """A network's output for all of a few fixed inputs, after checking that the first gives the same alone."""
-    together = run(slice(None))
-    check_finite(values := together.float().cpu().numpy(), what)
-    if not _close(values[:1], run(slice(1)).float().cpu().numpy(), 1e-3):
+def probe(run: Callable[[slice], Tensor], what: str, device: torch.device, singly: bool) -> Tensor:
+    """A network's output for two fixed inputs, after checking that the first gives the same again, alone.
+
+    With `singly`, or with too little memory for both, it is never given more than one.
+    """
+    try:
+        together = torch.cat([run(slice(1)), run(slice(1, 2))]) if singly else run(slice(2))
+    except RuntimeError as error:
+        make_room(error, 1 if singly else 2, device, "frame")
+        together = None  # Tried again below, once the error has let go of its tensors.
+    if together is None:
+        return probe(run, what, device, singly=True)
+    first, alone = together[:1].float().cpu().numpy(), run(slice(1)).float().cpu().numpy()
+    check_finite(together.float().cpu().numpy(), what)
+    if not _close(first, alone, 1e-3):
         raise WalkatlasError(
             f"{what} gives different results for the same input. Fix any noise it draws, and any statistics "
             "it takes over the batch: in eval mode an output must depend on its own input alone."
@@ -46,7 +60,7 @@ def identify(cache: Cache, parts: object, output: Tensor) -> str:
     values = values[np.linspace(0, len(values) - 1, min(len(values), PROBE_VALUES)).astype(int)]
     for variant in itertools.count():
         stored = cache.remember(("probe", parts, variant), lambda: {"values": values})["values"]
-        if _close(stored, values, 2e-5):
+        if _close(stored, values, ROUNDING):
             # Named for the stored output, so that a pruned probe can never lend its key to another network.
             return digest(parts, stored)
     raise AssertionError

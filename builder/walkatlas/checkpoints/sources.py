@@ -3,6 +3,8 @@
 from pathlib import Path
 from typing import Any
 
+import torch
+
 from walkatlas.caching.store import Cache
 from walkatlas.checkpoints.download import Download, fetch
 from walkatlas.checkpoints.files import read
@@ -34,12 +36,18 @@ def load_checkpoint(path: Path, options: dict[str, Any], cache: Cache) -> Genera
     return load_generator(path, **options)
 
 
-def generator_of(settings: GeneratorSettings, python: UserPython, cache: Cache) -> Generator:
+def generator_of(settings: GeneratorSettings, python: UserPython, cache: Cache, device: torch.device) -> Generator:
+    """A module of the user's is tried on the device, since it may run nowhere else."""
     if settings.python and settings.latent_size:
         module = python.network(settings.python, settings.args)
         if not isinstance(module, Generator):
             return Custom(
-                module, settings.python.text, settings.latent_size, len(settings.class_names or ()), settings.range
+                module,
+                settings.python.text,
+                settings.latent_size,
+                len(settings.class_names or ()),
+                settings.range,
+                device,
             )
         generator = module.eval().requires_grad_(False).float().cpu()
     else:

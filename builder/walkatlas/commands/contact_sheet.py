@@ -8,7 +8,7 @@ import numpy as np
 from PIL import ImageDraw, ImageFont
 
 from walkatlas.config.fields import RESERVED_SEEDS
-from walkatlas.devices import batch_size
+from walkatlas.devices.memory import plan_batch
 from walkatlas.errors import WalkatlasError
 from walkatlas.pages.ownership import Owner, replacing_own
 from walkatlas.progress import Reporter
@@ -46,7 +46,7 @@ def write_contact_sheet(model: Model, sampler: Sampler, seeds: list[int], path: 
     height, width = (max(1, round(side * CELL / max(frame))) for side in frame)
     measure = thumbnails(height, width)
     with Reporter().bar("Seeds", len(seeds)) as advance:
-        batches = Batches(model.device, batch_size(model.device, *frame))
+        batches = Batches(model.device, plan_batch(model.device, (frame[0], frame[1]), lambda: model.images(codes[:1])))
         taken = batches.measure(unedited(model), codes, OWN_IMAGE, [measure], advance)[measure.key]
     cells = np.pad(taken[:, 0].cpu().numpy(), [(0, 0), (0, CAPTION), (0, GAP), (0, 0)])
     columns = math.ceil(math.sqrt(len(seeds) * 4 / 3))

@@ -17,7 +17,8 @@ from walkatlas.commands import SHEET_SEEDS
 from walkatlas.commands.contact_sheet import parse_seeds, write_contact_sheet
 from walkatlas.config.reading import NAME, load_config
 from walkatlas.config.study import GeneratorConfig
-from walkatlas.devices import choose_device, exact_arithmetic
+from walkatlas.devices import choose_device
+from walkatlas.devices.arithmetic import exact_arithmetic
 from walkatlas.directions.formats import DirectionFile, read_directions, repeats
 from walkatlas.directions.saved import generator_identity, read_saved
 from walkatlas.errors import WalkatlasError, file_errors, some
@@ -52,7 +53,7 @@ def inspect(
             if settings:
                 raise WalkatlasError(f"--set goes with a checkpoint. For a study, put the key in {NAME}.")
             config = load_config(path if path.is_dir() else path.parent, GeneratorConfig)
-            generator = generator_of(config.generator, python, store)
+            generator = generator_of(config.generator, python, store, choose_device(device))
             truncation = truncation or config.generator.truncation
             sampler = Sampler.of(generator, config.generator.class_names, classes or config.walks.classes)
         elif path.is_file() and not sheet and read_saved(path):

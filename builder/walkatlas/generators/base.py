@@ -6,7 +6,7 @@ import numpy as np
 import torch
 from torch import Tensor, nn
 
-from walkatlas.devices import batch_size
+from walkatlas.devices.memory import cpu_batch
 from walkatlas.errors import WalkatlasError
 
 MEAN_SAMPLES = 10_000
@@ -81,10 +81,10 @@ class Generator(nn.Module):
         """Codes [N, z_dim] and class numbers [N] to W [N, L, D]."""
         raise WalkatlasError(f"This generator ({self.architecture}) has no W space. Use generate(z).")
 
-    def estimate_w_avg(self) -> Tensor:
+    def estimate_w_avg(self, device: torch.device | str = "cpu") -> Tensor:
         """The mean of W [L, D] over seeded codes, with every class equally often."""
-        codes = torch.from_numpy(np.random.RandomState(MEAN_SEED).randn(MEAN_SAMPLES, self.z_dim)).float()
-        parts = torch.arange(MEAN_SAMPLES).split(500)
+        codes = torch.from_numpy(np.random.RandomState(MEAN_SEED).randn(MEAN_SAMPLES, self.z_dim)).float().to(device)
+        parts = torch.arange(MEAN_SAMPLES, device=device).split(500)
         means = [self.map(codes[rows], rows % self.classes if self.classes else None).mean(0) for rows in parts]
         return torch.stack(means).mean(0)
 
@@ -161,5 +161,5 @@ class Generator(nn.Module):
             return rendered(slice(None))
         # The first image tells how large the rest are.
         first = rendered(slice(1))
-        size = batch_size(first.device, *first.shape[2:])
+        size = cpu_batch(*first.shape[2:])
         return torch.cat([first, *(rendered(slice(at, at + size)) for at in range(1, len(controls[0]), size))])

@@ -48,15 +48,21 @@ class Custom(Generator):
     architecture = "Custom module"
 
     def __init__(
-        self, module: nn.Module, name: str, z_dim: int, classes: int, bounds: tuple[float, float] | None
+        self,
+        module: nn.Module,
+        name: str,
+        z_dim: int,
+        classes: int,
+        bounds: tuple[float, float] | None,
+        device: torch.device | str = "cpu",
     ) -> None:
         super().__init__()
-        self.module = module.eval().requires_grad_(False).float().cpu()
+        self.module = module.eval().requires_grad_(False).float().to(device)
         self.name, self.z_dim, self.classes, self.bounds = name, z_dim, classes, bounds
         self.register_buffer("w_avg", None)
         self.code_shape: tuple[int, ...] = (z_dim,)
-        z = torch.randn(CHECKED_CODES, z_dim, generator=torch.Generator().manual_seed(0))
-        latent, label = z, torch.arange(len(z)) % classes if classes else None
+        z = torch.randn(CHECKED_CODES, z_dim, generator=torch.Generator().manual_seed(0)).to(device)
+        latent, label = z, torch.arange(len(z), device=device) % classes if classes else None
         if callable(getattr(module, "map", None)) and callable(getattr(module, "synthesize", None)):
             w = self._call("map", z, label)
             if w.ndim not in (2, 3):
@@ -65,7 +71,9 @@ class Custom(Generator):
             latent = self.map(z, label)
             self.num_ws, self.w_dim = latent.shape[1:]
             own = getattr(module, "w_avg", None)
-            self.w_avg = own.reshape(-1, self.w_dim) if isinstance(own, Tensor) else self.estimate_w_avg()
+            self.w_avg = (
+                own.reshape(-1, self.w_dim).to(device) if isinstance(own, Tensor) else self.estimate_w_avg(device)
+            )
         try:
             self._find_layers(self.controls(latent, label))
         except WalkatlasError as error:
@@ -159,9 +167,12 @@ class Custom(Generator):
         def note(name: str, output: Any) -> None:
             shapes.setdefault(name, []).append(tuple(output.shape) if isinstance(output, Tensor) else ())
 
+        # Two at a time, since a batch has not been planned yet.
+        pairs = list(zip(*(control.split(2) for control in controls), strict=True))
         with self._hooked(modules, note):
-            images = self._images_of(controls)
-        usable = {n: seen[0] for n, seen in shapes.items() if len(seen) == 1 and seen[0][:1] == (len(images),)}
+            first = self._images_of(list(pairs[0]))
+        images = torch.cat([first, *(self._images_of(list(pair)) for pair in pairs[1:])]).float().cpu()
+        usable = {n: seen[0] for n, seen in shapes.items() if len(seen) == 1 and seen[0][:1] == (len(first),)}
         self.layers = [*(name for name, shape in usable.items() if len(shape) > 1), PIXELS]
         convolutions = [name for name in self.layers[:-1] if isinstance(modules[name], CONVOLUTIONS)]
         early = [name for name in convolutions[:-1] if usable[name][-1] >= 8]

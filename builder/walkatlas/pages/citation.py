@@ -1,11 +1,14 @@
 """How to cite a site: BibTeX for its articles, and CITATION.cff for its archive."""
 
 import re
+from contextlib import suppress
 
 import yaml
 from markupsafe import Markup
+from packaging.licenses import InvalidLicenseExpression, canonicalize_license_expression
 
 from walkatlas.bundle.storage import Record
+from walkatlas.errors import warn
 
 LATEX = {"\\": r"\textbackslash{}", "~": r"\textasciitilde{}", "^": r"\textasciicircum{}"}
 LATEX |= {character: f"\\{character}" for character in "&%$#_"}
@@ -47,6 +50,14 @@ def authors_of(site: Record) -> list[str]:
     return site["authors"] or [author["name"] for article in site["articles"][:1] for author in article["authors"]]
 
 
+def _spdx(name: str) -> str | None:
+    """The format takes only SPDX's identifiers, where people write "CC BY 4.0"."""
+    with suppress(InvalidLicenseExpression):
+        return canonicalize_license_expression("-".join(name.split()))
+    warn(f'CITATION.cff names no licence, since site.license = "{name}" is not an SPDX identifier such as CC-BY-4.0.')
+    return None
+
+
 def cff(site: Record, index: Record) -> str:
     """Citation File Format 1.2.0, which wants at least one author."""
     article = next(iter(site["articles"]), None)
@@ -61,5 +72,5 @@ def cff(site: Record, index: Record) -> str:
         "title": (article or index)["title"],
         "abstract": (article and Markup(article["abstract"]).striptags()) or index["description"],
         "authors": authors,
-    } | {key: site[key] for key in ("url", "doi", "license")}
+    } | {"url": site["url"], "doi": site["doi"], "license": site["license"] and _spdx(site["license"])}
     return yaml.safe_dump({key: value for key, value in fields.items() if value}, sort_keys=False, allow_unicode=True)

@@ -34,6 +34,8 @@ class Measure:
     """Whether `keep` reads the centres."""
     walks: int | None = None
     """Only this many of the first walks are measured."""
+    batch: int | None = None
+    """The number of frames to take at once, if not as many as the generator gives."""
 
     @property
     def raw(self) -> "Measure":
@@ -55,7 +57,9 @@ def from_bytes(pixels: Tensor) -> Tensor:
 
 
 def scorer_rows(scorer: Scorer) -> Measure:
-    return Measure(f'The scorer "{scorer.name}"', scorer.key, lambda images, _: scorer.rows(images))
+    return Measure(
+        f'The scorer "{scorer.name}"', scorer.key, lambda images, _: scorer.rows(images), batch=scorer.batch_size
+    )
 
 
 def scores_in(products: Mapping[str, Arrays], scorers: Sequence[Scorer]) -> np.ndarray:

@@ -1,6 +1,6 @@
 """Loading a study's generator and scorers onto the device."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 
 import numpy as np
@@ -13,7 +13,7 @@ from walkatlas.caching.store import Cache
 from walkatlas.caching.values import contents
 from walkatlas.checkpoints.sources import generator_of
 from walkatlas.config.generator import GeneratorSettings
-from walkatlas.devices import batch_size
+from walkatlas.devices.memory import plan_batch
 from walkatlas.progress import Reporter
 from walkatlas.render.chunks import Renderer
 from walkatlas.render.codes import Sampler
@@ -25,7 +25,7 @@ from walkatlas.user_python import UserPython
 
 PROBE_SEEDS = (2**32 - 2, 2**32 - 1)
 STORING_THREADS = 4
-"""Beside an accelerator. A CPU has no cores to spare."""
+"""Beside an accelerator. A CPU has no cores to spare, and MPS must be called from one thread."""
 
 
 @dataclass(frozen=True)
@@ -53,10 +53,11 @@ class Networks:
     def editions(self) -> list[Edition]:
         return [each for each in (self.edition, *(scorer.edition for scorer in self.scorers.all)) if each]
 
-    def in_precision(self, generator: torch.dtype | None, scorers: torch.dtype | None) -> "Networks":
-        """None is float32. Distances stay in that."""
-        changed = [each if each.scoring.compare else replace(each, half=scorers) for each in self.scorers.all]
-        return replace(self, model=replace(self.model, half=generator), scorers=replace(self.scorers, all=changed))
+    def in_precision(self, generator: str = "float32", scorers: Mapping[str, str] | None = None) -> "Networks":
+        """`scorers` gives theirs by name, where it is not float32."""
+        changed = [replace(each, precision=(scorers or {}).get(each.name, "float32")) for each in self.scorers.all]
+        model = replace(self.model, precision=generator)
+        return replace(self, model=model, scorers=replace(self.scorers, all=changed))
 
 
 def load_networks(
@@ -68,7 +69,7 @@ def load_networks(
     workspace: Workspace,
 ) -> Networks:
     cache, reporter, device = workspace.cache, workspace.reporter, workspace.device
-    generator = generator_of(settings, python, cache)
+    generator = generator_of(settings, python, cache, device)
     parts = (contents(generator), settings.python and python.sources(settings.python, settings.args))
     model = Model.of(generator, settings.truncation, settings.feature_layer, device)
     sampler = Sampler.of(generator, settings.class_names, classes)
@@ -76,7 +77,12 @@ def load_networks(
     # With classes of its own and no truncation, so that neither choice changes the generator's identity.
     probed = Sampler(generator, range(generator.classes)).draw(np.array(PROBE_SEEDS))
     with reporter.waiting("Trying the generator. The first time after installing, its kernels are compiled."):
-        images = probe(lambda rows: replace(model, truncation=1.0).images(probed[rows]), "The generator")
+        images = probe(
+            lambda rows: replace(model, truncation=1.0).images(probed[rows]),
+            "The generator",
+            device,
+            workspace.batch == 1,
+        )
     edition = Edition(cache, parts, python.reads) if settings.python else None
     identity = identify(cache, (parts, edition and edition.name), images)
     colours, height, width = images.shape[1:]
@@ -85,13 +91,12 @@ def load_networks(
     for name in filter(None, (scorer.model_name() for scorer in scorers)):
         reporter.say(f"Scorer: {name}, downloaded if this is its first use" if "/" in name else f"Scorer: {name}")
     loaded = [
-        load_scorer(name, scorer, python, cache, images.float().clamp(-1, 1), identity)
+        load_scorer(name, scorer, python, cache, images.float().clamp(-1, 1), identity, workspace.batch)
         for name, scorer in zip(attributes.scorers, scorers, strict=True)
     ]
-    side = max(1, *(scorer.scoring.side for scorer in loaded))
-    size = workspace.batch or min(batch_size(device, height, width), batch_size(device, side, side))
+    size = workspace.batch or plan_batch(device, (height, width), lambda: model.images(probed[:1]))
     model = replace(model, identity=identity, colours=colours, frame=(height, width), batch_size=size)
-    renderer = Renderer(Batches(device, size), cache, reporter, 0 if device.type == "cpu" else STORING_THREADS)
+    renderer = Renderer(Batches(device, size), cache, reporter, 0 if device.type in ("cpu", "mps") else STORING_THREADS)
     networks = Networks(model, sampler, ScorerSet(loaded, attributes), renderer, edition)
     python.reads.listeners = [each.add_files for each in networks.editions]
     return networks

@@ -1,89 +1,84 @@
-"""Half precision, for the networks where a trial shows that it leaves the effects as they are."""
+"""Faster arithmetic, for the networks where a trial shows that it leaves the effects as they are."""
 
+import itertools
 from collections.abc import Sequence
 from dataclasses import replace
-from typing import Any
 
 import numpy as np
-import torch
+from torch import nn
 
-from walkatlas.analysis.fits import fit, ratio, spread
+from walkatlas.analysis.fits import fit, spread
 from walkatlas.caching.values import contents
 from walkatlas.config.fields import RESERVED_SEEDS
 from walkatlas.devices import device_name
+from walkatlas.devices.arithmetic import fast_precisions
 from walkatlas.errors import WalkatlasError
 from walkatlas.render.edits import Straight
-from walkatlas.render.frames import Batches
 from walkatlas.render.measures import scorer_rows, scores_in
 from walkatlas.render.networks import Networks
 
-TOLERANCE = 0.01
-"""No effect of any trial walk may move this far."""
-AGREEMENT = 1e-4
-"""In standard deviations. Unless the author asks for half precision, no score may move this far with the batch size."""
-HALF_BY_DEFAULT = ("cuda",)
-"""A CPU stays exact unless asked: its float32 path is the tuned one."""
+MOST_SHIFT = 0.01
+"""No mean effect of the trial may move this far."""
+MOST_SCATTER = 0.02
+"""Nor may any attribute's effects on its walks, as a root mean square."""
+LARGE = 5_000_000
+"""By default a network with fewer parameters stays in float32, having little to gain."""
 TRIAL_WALKS = 24
 TRIAL_CODES = 256
-CHOICES = [("generator", "scorers"), ("generator",), ("scorers",)]
-"""What to run in half precision, fastest first."""
-
-
-def type_name(dtype: torch.dtype | None) -> str:
-    return str(dtype or torch.float32).removeprefix("torch.")
 
 
 def choose_precision(networks: Networks, t: np.ndarray, setting: str) -> Networks:
-    """The networks in the lowest precision that is safe for walks over the steps `t`."""
-    device, reporter = networks.model.device, networks.renderer.reporter
-    if setting == "float32" or (setting == "auto" and device.type not in HALF_BY_DEFAULT):
+    """The networks in the lowest precision that is safe for walks over the steps `t`. No stopwatch has a say."""
+    device, reporter, scorers = networks.model.device, networks.renderer.reporter, networks.scorers.of_attributes
+    half = "bfloat16" if device.type == "cpu" else "float16"
+    fast = {"auto": fast_precisions(device), "half": [half], "float32": []}[setting]
+
+    def worth_it(network: nn.Module) -> bool:
+        return bool(fast) and (setting == "half" or sum(part.numel() for part in network.parameters()) >= LARGE)
+
+    names = [each.name for each in scorers if worth_it(each.scoring.network)]
+    options = [[*fast, "float32"] if wanted else ["float32"] for wanted in (worth_it(networks.model.generator), names)]
+    # Fastest first, and all but float32 for both.
+    choices = sorted(itertools.product(*options), key=lambda pair: sum(map([*fast, "float32"].index, pair)))[:-1]
+    if not choices:
         return networks
-    dtype = torch.bfloat16 if device.type == "cpu" else torch.float16
+
+    def using(choice: Sequence[str]) -> Networks:
+        return networks.in_precision(choice[0], dict.fromkeys(names, choice[1]))
+
     # Prompts and `outputs` decide how rows are read as scores, and are in no scorer's key.
-    scorers = [(scorer.key, contents(dict(scorer.settings))) for scorer in networks.scorers.of_attributes]
-    key = ("precision", networks.model.key, scorers, networks.sampler.classes, t, device_name(device), setting)
-    found = networks.renderer.cache.remember_record(key, lambda: _trial(networks, t, dtype, strict=setting == "auto"))
-    if not found["parts"]:
-        reporter.say(f"Precision: float32, since {type_name(dtype)} {found['fault']}")
+    read = [(each.key, contents(dict(each.settings))) for each in scorers]
+    key = ("precision", networks.model.key, read, networks.sampler.classes, t, device_name(device), choices, names)
+    found = networks.renderer.cache.remember_record(key, lambda: _trial(networks, list(map(using, choices)), t))
+    if found is None:
+        reporter.say(f"Precision: float32, since {' and '.join(fast)} would move the effects")
         return networks
-    parts = " and ".join(found["parts"])
-    reporter.say(f"Precision: {type_name(dtype)} for the {parts}; effects moved by {found['moved']:.4f} at most")
-    return replace(_halved(networks, found["parts"], dtype), moved=found["moved"])
+    choice, moved = choices[found[0]], found[1]
+    reporter.say(f"Precision: generator {choice[0]}, scorers {choice[1]}; mean effects moved by {moved:.4f} at most")
+    return replace(using(choice), moved=moved)
 
 
-def _halved(networks: Networks, parts: Sequence[str], dtype: torch.dtype) -> Networks:
-    return networks.in_precision(dtype if "generator" in parts else None, dtype if "scorers" in parts else None)
-
-
-def _trial(networks: Networks, t: np.ndarray, dtype: torch.dtype, strict: bool) -> dict[str, Any]:
-    """The first of CHOICES that is within the tolerance on walks along a random direction.
-
-    If `strict`, its scores must also agree with those of frames that are rendered one at a time.
-    """
-    space, codes = networks.model.space(), networks.sampler.draw(RESERVED_SEEDS + np.arange(TRIAL_CODES))
+def _trial(exact: Networks, candidates: Sequence[Networks], t: np.ndarray) -> tuple[int, float] | None:
+    """The first candidate that keeps the effects of walks along a random direction, and how far their means move."""
+    space, codes = exact.model.space(), exact.sampler.draw(RESERVED_SEEDS + np.arange(TRIAL_CODES))
     vector = space.random_vector("trial", 0)
     stride = float((space.points(codes) @ vector[0]).std())
 
-    def walked(parts: Sequence[str], batches: Batches = networks.renderer.batches) -> np.ndarray:
-        tried = _halved(networks, parts, dtype)
-        edit = Straight(tried.model.space(), vector, stride, None)
-        scorers = tried.scorers.of_attributes
-        taken = batches.measure(edit, codes[:TRIAL_WALKS], t, list(map(scorer_rows, scorers)))
+    def scores(networks: Networks) -> np.ndarray:
+        edit, scorers = Straight(networks.model.space(), vector, stride, None), networks.scorers.of_attributes
+        taken = exact.renderer.batches.measure(edit, codes[:TRIAL_WALKS], t, list(map(scorer_rows, scorers)))
         return scores_in({key: {"rows": rows.cpu().numpy()} for key, rows in taken.items()}, scorers)
 
-    exact = walked(())
-    sd = spread(exact.reshape(-1, exact.shape[2]))
-    fault = f"moved effects by {TOLERANCE} or more"
-    for parts in CHOICES:
+    expected = scores(exact)
+    sd = spread(expected.reshape(-1, expected.shape[2]))
+    for at, candidate in enumerate(candidates):
         try:
-            halved = walked(parts)
+            found = scores(candidate)
         except (WalkatlasError, RuntimeError):
             continue  # A network that works in float32 has an operation with no half-precision form.
-        if not np.isfinite(halved).all():
-            continue
-        if (moved := float(np.abs(fit(halved, t, sd).effect - fit(exact, t, sd).effect).max())) >= TOLERANCE:
-            continue
-        if not strict or ratio(np.abs(walked(parts, Batches(space.model.device, 1)) - halved), sd).max() < AGREEMENT:
-            return {"parts": parts, "moved": moved}
-        fault = 'made scores depend on the batch size. precision = "half" allows that'
-    return {"parts": (), "fault": fault}
+        if np.isfinite(found).all():
+            gaps = fit(found, t, sd).effect - fit(expected, t, sd).effect
+            shift = float(np.abs(gaps.mean(0)).max())
+            if shift < MOST_SHIFT and np.sqrt(np.square(gaps).mean(0)).max() < MOST_SCATTER:
+                return at, shift
+    return None

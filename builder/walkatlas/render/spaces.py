@@ -4,7 +4,6 @@ In each, a code is a point [R, D]. R is 1, except in W, where a point may have a
 """
 
 from collections.abc import Sequence
-from contextlib import nullcontext
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
@@ -14,6 +13,7 @@ from torch import Tensor
 
 from walkatlas.analysis.summaries import unit
 from walkatlas.caching.store import digest
+from walkatlas.devices.arithmetic import computing_in
 from walkatlas.errors import WalkatlasError, suggest
 from walkatlas.generators.base import Carry, Generator
 from walkatlas.render.codes import Codes, concatenate
@@ -52,8 +52,8 @@ class Model:
     frame: tuple[int, int] = (0, 0)
     """Its images' height and width."""
     batch_size: int = 1
-    half: torch.dtype | None = None
-    """The type that synthesis runs in, if not float32. Codes and styles stay in float32."""
+    precision: str = "float32"
+    """That of synthesis. Codes and styles stay in float32."""
     sizes: dict[str, int] = field(default_factory=dict, compare=False)
     """The size of each space that has been measured, which takes a run of the network."""
 
@@ -71,7 +71,7 @@ class Model:
 
     @property
     def key(self) -> str:
-        return digest(self.identity, self.truncation, str(self.half))
+        return digest(self.identity, self.truncation, self.precision)
 
     @property
     def w_rows(self) -> int:
@@ -101,7 +101,7 @@ class Model:
         return self.generator.controls(latent.expand(-1, layers, -1) if layers else latent[:, 0], label)
 
     def advance(self, controls: list[Tensor], carry: Carry | None = None, stop: int | None = None) -> Carry:
-        with torch.autocast(self.device.type, self.half) if self.half else nullcontext():
+        with computing_in(self.precision, self.device):
             return self.generator.advance(controls, carry, stop, self.tap)
 
     def images(self, codes: Codes) -> Tensor:

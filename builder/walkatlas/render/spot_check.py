@@ -59,7 +59,7 @@ def _check(networks: Networks, walks: Sequence[tuple[Edit, Codes, np.ndarray]]) 
 
     Networks that run no code of a user's hold nothing that their hashes miss.
     """
-    exact = networks.in_precision(None, None)
+    exact = networks.in_precision()
     model, generator = exact.model, Measure("The generator", exact.model.key, sketch)
     candidates = [(exact.edition, generator), *((each.edition, scorer_rows(each)) for each in exact.scorers.all)]
     checked = [(edition, measure) for edition, measure in candidates if edition]

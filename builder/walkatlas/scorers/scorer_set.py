@@ -1,11 +1,9 @@
 """A study's scorers together, loaded and identified."""
 
 from collections.abc import Sequence
-from contextlib import nullcontext
 from dataclasses import dataclass
 
 import numpy as np
-import torch
 from torch import Tensor
 
 from walkatlas.attributes import SHOWN, Attributes
@@ -13,6 +11,8 @@ from walkatlas.caching.editions import Edition
 from walkatlas.caching.identity import identify, probe
 from walkatlas.caching.store import Cache, digest
 from walkatlas.caching.values import contents
+from walkatlas.devices.arithmetic import computing_in
+from walkatlas.devices.memory import plan_batch
 from walkatlas.scorers.base import ScorerSettings, Scoring
 from walkatlas.user_python import UserPython
 
@@ -25,16 +25,16 @@ class Scorer:
     identity: str
     edition: Edition | None
     """For a scorer that runs a user's code."""
-    half: torch.dtype | None = None
-    """The type that it runs in, if not float32."""
+    batch_size: int
+    precision: str = "float32"
 
     @property
     def key(self) -> str:
-        return digest(self.identity, str(self.half))
+        return digest(self.identity, self.precision)
 
     def rows(self, images: Tensor) -> Tensor:
         """Its network's output [N, E] for images [N, C, H, W] in [-1, 1]."""
-        with torch.autocast(images.device.type, self.half) if self.half else nullcontext():
+        with computing_in(self.precision, images.device):
             return self.scoring.network(images).float()
 
     def distance(self, first: np.ndarray, second: np.ndarray) -> np.ndarray:
@@ -72,13 +72,21 @@ class ScorerSet:
 
 
 def load_scorer(
-    name: str, settings: ScorerSettings, python: UserPython, cache: Cache, images: Tensor, generator: str
+    name: str,
+    settings: ScorerSettings,
+    python: UserPython,
+    cache: Cache,
+    images: Tensor,
+    generator: str,
+    batch: int | None,
 ) -> Scorer:
     """`images` are the probe of the generator with that identity, on the device."""
     scoring = settings.load(python, cache)
     network = scoring.network.eval().requires_grad_(False).float()
     parts = (generator, contents((network, scoring.compare)), scoring.sources)
     network.to(images.device)
-    output = probe(lambda rows: network(images[rows]), f'The scorer "{name}"')
+    output = probe(lambda rows: network(images[rows]), f'The scorer "{name}"', images.device, batch == 1)
+    frame = (scoring.side, scoring.side) if scoring.side else (images.shape[2], images.shape[3])
+    size = batch or plan_batch(images.device, frame, lambda: network(images[:1].clone()))
     edition = Edition(cache, parts, python.reads) if scoring.sources else None
-    return Scorer(name, settings, scoring, identify(cache, (parts, edition and edition.name), output), edition)
+    return Scorer(name, settings, scoring, identify(cache, (parts, edition and edition.name), output), edition, size)

@@ -117,7 +117,7 @@ class Study:
 
         def work(loaded: Loaded) -> np.ndarray:
             networks, parts = loaded.context.networks, []
-            for start in range(0, len(flat), size := networks.renderer.batches.size):
+            for start in range(0, len(flat), size := min(each.batch_size for each in networks.scorers.all)):
                 batch = _as_frames(flat[start : start + size], networks.model)
                 scores = [each.scoring.read(each.rows(batch).cpu().numpy()) for each in networks.scorers.shown]
                 parts.append(np.concatenate(scores, axis=1, dtype=np.float32))

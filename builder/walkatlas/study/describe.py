@@ -14,7 +14,6 @@ from walkatlas.config.study import Config
 from walkatlas.directions.base import Context
 from walkatlas.render.measures import from_others
 from walkatlas.render.networks import Networks
-from walkatlas.render.precision import type_name
 from walkatlas.render.sampling import Sample
 
 
@@ -44,8 +43,8 @@ def describe_study(
             "feature_layer": model.generator.layers[model.tap],
         },
         "precision": {
-            "generator": type_name(model.half),
-            "scorers": type_name(scorers.of_attributes[0].half),
+            "generator": model.precision,
+            "scorers": next((each.precision for each in scorers.all if each.precision != "float32"), "float32"),
             "moved": networks.moved,
         },
         "scorers": [

@@ -7,7 +7,8 @@ from typing import TypeVar
 
 from walkatlas.caching.store import Cache
 from walkatlas.config.study import Config
-from walkatlas.devices import choose_device, exact_arithmetic
+from walkatlas.devices import choose_device
+from walkatlas.devices.arithmetic import exact_arithmetic
 from walkatlas.directions.base import Context
 from walkatlas.directions.resolve import check_directions
 from walkatlas.errors import WalkatlasError, concerning, file_errors

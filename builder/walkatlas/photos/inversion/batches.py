@@ -3,13 +3,12 @@
 from collections.abc import Callable, Iterator, Sequence
 
 import numpy as np
-import torch
 from torch import Tensor
 
 from walkatlas.caching.identity import check_finite
 from walkatlas.caching.own_code import own_code
 from walkatlas.caching.store import Arrays, digest
-from walkatlas.devices import halved
+from walkatlas.devices.memory import make_room
 from walkatlas.photos.album import Photo
 from walkatlas.photos.inversion.inverter import Inverter
 from walkatlas.render.sharing import share_out
@@ -27,8 +26,9 @@ def _batches(inverter: Inverter, label: str, work: Work, photos: list[Photo]) ->
     while batch := photos[:size]:
         try:
             arrays = work(inverter.framing.images(batch, inverter.device), batch)
-        except torch.OutOfMemoryError:
-            size = halved(len(batch), inverter.device, "photo")
+        except RuntimeError as error:
+            make_room(error, len(batch), inverter.device, "photo")
+            size = len(batch) // 2
             continue
         for values in arrays.values():
             check_finite(values, label)
