@@ -1,6 +1,7 @@
 """The package as users get it: a wheel, or a git URL, used away from the checkout with no Node."""
 
 import os
+import re
 import shutil
 import subprocess
 import sys
@@ -67,6 +68,10 @@ def test_an_install_builds_the_example(repository, tmp_path, source):
         config.read_text("utf-8").replace("count = ", "count = 2 #").replace("population = ", "population = 40 #"),
         "utf-8",
     )
+    article = tmp_path / "study/article.md"
+    assert article.read_bytes() == (ROOT / "site/article.md").read_bytes()
+    # Its figures show walks that so small a study lacks.
+    article.write_text(re.sub(r"(?<=[#&])(walk|pins)=[^&\s]+", r"\1=0", article.read_text("utf-8")), "utf-8")
     call(scripts / "walkatlas", "build", "study", **options)
     site = walkatlas.open_site(tmp_path / "study/public")
     assert site.scores(site.directions[0]).shape[0] == 2
