@@ -17,6 +17,7 @@ if TYPE_CHECKING:
     from walkatlas.commands.figure import figure
     from walkatlas.commands.init import init
     from walkatlas.commands.inspect import inspect
+    from walkatlas.commands.serve import serve
     from walkatlas.commands.upgrade import upgrade
     from walkatlas.commands.verify import verify
     from walkatlas.pages.notebook import open_site
@@ -40,11 +41,12 @@ __all__ = [
     "load_generator",
     "open_site",
     "open_study",
+    "serve",
     "upgrade",
     "verify",
 ]
 
-_COMMANDS = ("archive", "doctor", "export", "figure", "init", "inspect", "upgrade", "verify")
+_COMMANDS = ("archive", "doctor", "export", "figure", "init", "inspect", "serve", "upgrade", "verify")
 _HOMES = {
     "Walks": "supplied.walks",
     "build": "build",

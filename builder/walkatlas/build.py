@@ -1,5 +1,6 @@
 """The build: config → load → sample → find directions → walk → analyse → bundle → pages."""
 
+import time
 from collections.abc import Mapping
 from contextlib import ExitStack
 from functools import partial
@@ -26,6 +27,7 @@ from walkatlas.pages.ownership import Owner, check_site_owner, generator_name, n
 from walkatlas.pages.repository import ignore_private_inputs, is_published
 from walkatlas.photos.record import write_photos
 from walkatlas.photos.steps import invert_photos, with_photos
+from walkatlas.progress import Overall
 from walkatlas.render.sampling import sample_population, sample_starts
 from walkatlas.render.spot_check import check_extremes
 from walkatlas.render.walking import gather_walks, render_walks
@@ -33,6 +35,10 @@ from walkatlas.study.describe import basis_of, describe_study
 from walkatlas.study.estimate import SizeEstimate, dry_run_report, estimate_size, warn_if_too_large
 from walkatlas.study.loading import Loaded, Loader, open_workspace
 from walkatlas.study.provenance import provenance
+from walkatlas.study.timing import frames_by_stage
+
+DRAFT_FOLDER = f"{DEFAULT_FOLDER}-draft"
+"""Apart, so that a draft never takes the place of a finished site."""
 
 
 def build_study(loaded: Loaded, output: Output | None) -> str | None:
@@ -40,6 +46,7 @@ def build_study(loaded: Loaded, output: Output | None) -> str | None:
     config, networks = loaded.config, loaded.context.networks
 
     photos = invert_photos(loaded.photos)
+    networks.renderer.reporter.overall = Overall(sum(frames_by_stage(loaded).values()))
     context = with_photos(loaded.context, photos)
     plan = context.plan
     population = sample_population(networks, plan.settings.population, config.filters)
@@ -77,27 +84,33 @@ def build(
     cache: PathLike | None = None,
     device: str | None = None,
     batch: int | None = None,
+    quick: bool = False,
     dry_run: bool = False,
     quiet: bool = False,
 ) -> Path:
     """Builds the study in `dir`, and returns the site's folder: `out`, by default `dir/public`.
 
     In place of a folder, `dir` may be a config as a dictionary, whose `python` keys may hold live modules and
-    functions. `batch` is the number of frames rendered at once. With `dry_run`, the study is checked and its
-    frames, time and size are estimated, and no site is written.
+    functions. `batch` is the number of frames rendered at once. `quick` makes a draft, by default in
+    `dir/public-draft`. With `dry_run`, the study is checked and its frames, time and size are estimated, and no site
+    is written.
     """
     folder, configs = read_configs(dir)
-    site = folder / DEFAULT_FOLDER if out is None else Path(out)
+    site = folder / (DRAFT_FOLDER if quick else DEFAULT_FOLDER) if out is None else Path(out)
     first, source = configs[""], folder.resolve() if isinstance(dir, Mapping) else folder.resolve() / NAME
-    contents = read_contents(first.site, names_in(configs))
+    # An article's figures show walks and pages that a draft lacks.
+    contents = read_contents(
+        first.site.model_copy(update={"articles": None}) if quick else first.site, names_in(configs)
+    )
     owner = Owner(str(source), first.title, generator_name(dict(first.generator)), first.direction_names)
     # Under torchrun every process renders, and the first also writes the site.
     leads = process_rank()[0] == 0
 
-    def check(loaded: Loaded) -> SizeEstimate:
+    def check(loaded: Loaded, began: float) -> SizeEstimate:
         interactive.check(loaded.context, loaded.config, loaded.config.direction_names, list(loaded.spaces.values()))
         if dry_run:
-            print(*([loaded.config.title] if len(configs) > 1 else []), dry_run_report(loaded), sep="\n")
+            report = dry_run_report(loaded, time.perf_counter() - began)
+            print(f"{loaded.config.title}\n{report}" if len(configs) > 1 else report)
         return estimate_size(loaded, len(configs))
 
     with file_errors(), ExitStack() as stack:
@@ -110,13 +123,16 @@ def build(
         if output:
             output.check_pages(contents.pages)
         workspace = open_workspace(cache, device, batch, quiet or not leads)
-        only = Loader(first, workspace) if len(configs) == 1 else None
+        loader = partial(Loader, workspace=workspace, quick=quick)
+        only = loader(first) if len(configs) == 1 else None
         # Every study is checked before any is rendered. Of several, one's networks are in memory at a time.
-        warn_if_too_large([(only or Loader(config, workspace)).run(check) for config in configs.values()])
+        warn_if_too_large(
+            [(only or loader(each)).run(partial(check, began=time.perf_counter())) for each in configs.values()]
+        )
         if dry_run:
             return site
         work = partial(build_study, output=output)
-        indexes = {key: str((only or Loader(config, workspace)).run(work)) for key, config in configs.items()}
+        indexes = {key: str((only or loader(config)).run(work)) for key, config in configs.items()}
         if output:
             note_owner(site, indexes[""], owner)
             write_pages(output, contents.write(output, indexes))

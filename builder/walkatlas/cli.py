@@ -3,6 +3,7 @@
 import atexit
 import gc
 import io
+import os
 import sys
 import warnings
 from functools import partial
@@ -12,7 +13,7 @@ from typing import Any
 import click
 
 import walkatlas
-from walkatlas.commands import EXAMPLES, SHEET_SEEDS, UNUSED_DAYS
+from walkatlas.commands import EXAMPLES, PORT, SHEET_SEEDS, UNUSED_DAYS
 from walkatlas.errors import WalkatlasError, WalkatlasWarning, file_errors
 
 PATH = click.Path(path_type=Path)
@@ -21,6 +22,7 @@ cache_option = click.option(
     "--cache", type=PATH, help="The cache folder. Default: WALKATLAS_CACHE, or your user cache."
 )
 device_option = click.option("--device", help="cpu, cuda, cuda:1, mps… Default: CUDA when there is one.")
+batch_option = click.option("--batch", type=int, help="Frames rendered at once. Default: chosen for the device.")
 
 
 def _skip_collection() -> None:
@@ -31,6 +33,9 @@ def _skip_collection() -> None:
 
 class Commands(click.Group):
     def invoke(self, ctx: click.Context) -> Any:
+        # Read when torch is imported. By default its threads spin while they wait, which beside one busy core makes
+        # a build three times as slow.
+        os.environ.setdefault("OMP_WAIT_POLICY", "PASSIVE")
         # Importing torch makes very many objects. Searching them for cycles, as they are made and again at exit,
         # would take a sixth of a rebuild's time.
         ctx.call_on_close(partial(gc.set_threshold, *gc.get_threshold()))
@@ -87,7 +92,8 @@ def init(**options: Any) -> None:
 @click.option("--out", type=PATH, help="The site's folder. Default: DIR/public.")
 @cache_option
 @device_option
-@click.option("--batch", type=int, help="Frames rendered at once. Default: chosen for the device.")
+@batch_option
+@click.option("--quick", is_flag=True, help="A draft from about a tenth of the frames, in DIR/public-draft.")
 @click.option("--dry-run", is_flag=True, help="Check the study and estimate frames, time and size; write no site.")
 @click.option("--open", "show", is_flag=True, help="Open the site in a browser.")
 def build(dir: Path, out: Path | None, show: bool, **options: Any) -> None:
@@ -100,6 +106,17 @@ def build(dir: Path, out: Path | None, show: bool, **options: Any) -> None:
         raise click.ClickException("Stopped. What was rendered is cached: build again to go on.") from None
     if show and not options["dry_run"]:
         webbrowser.open((site / "index.html").resolve().as_uri())
+
+
+@main.command()
+@click.argument("dir", type=PATH, default=".")
+@click.option("--port", default=PORT, show_default=True, help="On this machine alone. 0 takes any that is free.")
+@cache_option
+@device_option
+@batch_option
+def serve(**options: Any) -> None:
+    """Preview the study in DIR. The page reloads whenever you save its config, an article or another of its files."""
+    walkatlas.serve(**options)
 
 
 @main.command()

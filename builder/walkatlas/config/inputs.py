@@ -77,3 +77,16 @@ def named_inputs(folder: Path, further: bool = True) -> Iterator[Input]:
             yield from named_inputs(found.path, further=False)
         elif key in (*PRIVATE, "path") or (key in PRIVATE_IF_PRESENT and any(map(os.path.lexists, found.matches()))):
             yield found
+
+
+def possible_inputs(folder: Path) -> Iterator[Path]:
+    """Every text of the study's config as a path, whether or not there is such a file."""
+    if not (folder / NAME).is_file():
+        return
+    for _, text in _texts_in((folder / NAME).read_text("utf-8-sig", "replace")):
+        if text.strip("./") and "\0" not in text:
+            file = re.sub(r"(?<=\.py):\w+$", "", text.replace("\\", "/"))
+            found = Input(folder, os.path.expanduser(file), private=False)  # noqa: PTH111
+            # A file that is added or removed shows in the date of its folder.
+            yield from {path.parent for path in found.matches() if found.is_pattern} - {folder}
+            yield from found.matches()

@@ -57,8 +57,10 @@ def _front_matter(text: str, path: Path) -> FrontMatter:
     return validated(FrontMatter, data, f"The front matter of {path}", path.parent, _advice)
 
 
-def read_article(path: Path, pages: Collection[str], check: Callable[[Link], None], files: dict[str, bytes]) -> Article:
-    """`pages` are the names of the site's pages. Files that the article refers to are put in `files`."""
+def read_article(
+    path: Path, pages: Collection[str], check: Callable[[Link], None], files: dict[str, bytes], sources: set[Path]
+) -> Article:
+    """`pages` are the site's. Files that the article refers to are put in `files`, and their paths in `sources`."""
 
     def resolve(address: str, picture: bool) -> str:
         if picture and address.lower().startswith("data:image/"):
@@ -70,7 +72,7 @@ def read_article(path: Path, pages: Collection[str], check: Callable[[Link], Non
             if parts.scheme not in ("http", "https", "mailto"):
                 raise WalkatlasError(f"{address} would not work for readers. Link to a web address or a relative path.")
             return address
-        target, anchor = path.parent / unquote(parts.path), f"#{parts.fragment}" * bool(parts.fragment)
+        target, anchor = path.parent / unquote(parts.path), f"#{parts.fragment}" if parts.fragment else ""
         if not picture:
             if parts.path in pages and "=" in anchor:
                 check(Link.read(address))
@@ -78,6 +80,7 @@ def read_article(path: Path, pages: Collection[str], check: Callable[[Link], Non
                 return address
             if article_page(target.name) in pages:
                 return article_page(target.name) + anchor
+        sources.add(target)
         if not target.is_file():
             raise WalkatlasError(f"there is no file {target}. Paths are relative to the article.")
         suffix = target.suffix.lower()

@@ -2,6 +2,8 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
+from functools import partial
+from pathlib import Path
 
 from walkatlas.bundle.storage import Record, read_column, read_record
 from walkatlas.config.sections import Publishing
@@ -43,10 +45,18 @@ class Contents:
                     )
 
 
-def read_contents(settings: Publishing, names: Mapping[str, Mapping[str, Sequence[str]]]) -> Contents:
-    """`names` gives, by each study's key, the names of its "direction"s and "attribute"s."""
+def read_contents(
+    settings: Publishing, names: Mapping[str, Mapping[str, Sequence[str]]], sources: set[Path] | None = None
+) -> Contents:
+    """`names` gives, by each study's key, the names of its "direction"s and "attribute"s.
+
+    `sources` gains every file that is read or looked for, even if a mistake is then found.
+    """
     paths, studies = settings.articles or [], {study_page(key): each for key, each in names.items()}
     pages = [*studies, *map(methods_page, names), *(article_page(path.name) for path in paths)]
+    sources = set() if sources is None else sources
+    templates = [settings.templates, *settings.templates.glob("*.html")] if settings.templates else []
+    sources.update(filter(None, (*paths, settings.theme, *templates)))
     if len(set(pages)) < len(pages):
         raise WalkatlasError("site.articles names two files with the same name. Rename one.")
     files: dict[str, bytes] = {}
@@ -57,7 +67,8 @@ def read_contents(settings: Publishing, names: Mapping[str, Mapping[str, Sequenc
         # Late, since a study with no article need not wait for the Markdown and LaTeX libraries.
         from walkatlas.pages.articles import read_article
 
-        record["articles"] = [read_article(path, pages, lambda link: link.check(studies), files) for path in paths]
+        check = partial(Link.check, studies=studies)
+        record["articles"] = [read_article(path, pages, check, files, sources) for path in paths]
     record["theme"] = with_plain_pictures(read_text(settings.theme)) if settings.theme else ""
     if settings.templates:
         overrides = read_overrides(settings.templates)

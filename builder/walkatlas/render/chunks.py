@@ -81,8 +81,9 @@ class Renderer:
         """Puts in the cache what it lacks. Without `wait`, other processes may still be at work on some of it."""
         lacking = {chunk.key: chunk for chunk in chunks if self._lacking(chunk)}
         total = sum(len(chunk.codes) for chunk in chunks)
-        with self.reporter.bar(label, total, cached=not lacking) as advance:
-            advance(total - sum(len(chunk.codes) for chunk in lacking.values()))
+        cached = total - sum(len(chunk.codes) for chunk in lacking.values())
+        steps = len(chunks[0].t) - (chunks[0].source.centre is not None and 0 in chunks[0].t) if chunks else 0
+        with self.reporter.bar(label, total, cached, steps) as advance:
 
             def measure(chunk: Chunk) -> Measured:
                 return self._measure(chunk, self._lacking(chunk), advance)

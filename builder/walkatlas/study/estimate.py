@@ -1,24 +1,18 @@
 """What a build will cost, from a few sample frames, and the warning that a site will outgrow GitHub Pages."""
 
-import time
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
-from datetime import timedelta
+from dataclasses import dataclass
 
-import numpy as np
 from rich.filesize import decimal
 
 from walkatlas import interactive
 from walkatlas.analysis.bias import MOST_MOVED
 from walkatlas.bundle.storage import TWINS
-from walkatlas.directions.base import Context, PathMethod
 from walkatlas.errors import warn
-from walkatlas.render.edits import unedited
-from walkatlas.render.frames import OWN_IMAGE
-from walkatlas.render.measures import sprites, walk_measures
+from walkatlas.progress import clock
 from walkatlas.study.loading import Loaded
+from walkatlas.study.timing import frame_cost, frames_by_stage, seconds_by_stage
 
-SAMPLE_SECONDS = 1.5
 DIRECTION_FILES, SITE_FILES, VIEWER_BYTES = 32, 80, 700_000
 """About what each direction adds besides its pictures, and what every site has."""
 PAGES_BYTES = 10**9
@@ -40,20 +34,24 @@ class SizeEstimate:
         return self.picture_bytes + self.other_bytes
 
 
-def dry_run_report(loaded: Loaded) -> str:
-    seconds, picture = _frame_cost(loaded.context)
-    frames, size = _frames(loaded), _size(loaded, picture)
-    lines = [
-        f"Frames to render:  {frames:,}",
-        f"Rendering time:    about {timedelta(seconds=round(frames * seconds))} on this device, with nothing cached",
-        f"Site size:         about {decimal(size.total)} in {size.files:,} files "
-        f"(pictures {decimal(size.picture_bytes)}, the rest {decimal(size.other_bytes)})",
-    ]
-    if loaded.photos:
-        count = len(loaded.photos.album.photos)
-        more = timedelta(seconds=round(seconds * sum(each.frames(count) for each in loaded.photos.inversions)))
-        lines.append(f"Photos to invert:  {count:,}, in very roughly {more} more")
-    return "\n".join(lines)
+def dry_run_report(loaded: Loaded, loading: float) -> str:
+    """`loading` is the seconds that it took to load and check the study."""
+    frame = frame_cost(loaded.context)
+    size, stages = _size(loaded, frame.picture_bytes), {"Loading and checks": loading} | seconds_by_stage(loaded, frame)
+    return "\n".join(
+        [
+            f"Frames to render:  {sum(frames_by_stage(loaded).values()):,}",
+            *(
+                [f"Photos to invert:  {len(loaded.photos.album.photos):,}, whose time is very rough"]
+                if loaded.photos
+                else []
+            ),
+            f"Time:              about {clock(sum(stages.values()))} on this device, with nothing cached",
+            *(f"  {name:<25}{clock(seconds)}" for name, seconds in stages.items()),
+            f"Site size:         about {decimal(size.total)} in {size.files:,} files "
+            f"(pictures {decimal(size.picture_bytes)}, the rest {decimal(size.other_bytes)})",
+        ]
+    )
 
 
 def estimate_size(loaded: Loaded, studies: int) -> SizeEstimate:
@@ -62,7 +60,7 @@ def estimate_size(loaded: Loaded, studies: int) -> SizeEstimate:
     if (bound := _size(loaded, MOST_BYTES_PER_PIXEL * layout.width * layout.height)).total <= PAGES_BYTES / studies:
         return bound
     inputs = ("picture bytes", context.model.key, layout.width, layout.height, layout.quality)
-    return _size(loaded, context.cache.remember_record(inputs, lambda: _frame_cost(context)[1]))
+    return _size(loaded, context.cache.remember_record(inputs, lambda: frame_cost(context).picture_bytes))
 
 
 def warn_if_too_large(estimates: Sequence[SizeEstimate]) -> None:
@@ -80,27 +78,10 @@ def warn_if_too_large(estimates: Sequence[SizeEstimate]) -> None:
     )
 
 
-def _frames(loaded: Loaded) -> int:
-    config, context, walks = loaded.config, loaded.context, loaded.context.plan.settings
-    frames = walks.population + walks.count + interactive.extra_frames(context.plan, config)
-    ways: set[object] = {(context.model.space().name, None, None, walks.centre, "sigma")}
-    for entry in config.directions:
-        space = loaded.spaces[entry.name]
-        frames += len(entry.names()) * walks.count * (walks.steps - entry.shares_centre(walks))
-        frames += entry.trial_frames(context, space)
-        if not isinstance(entry, PathMethod):
-            ways.add((space.name, space.layers, entry.extent, entry.centre or walks.centre, entry.unit))
-    return frames + len(ways) * config.baseline.directions * min(config.baseline.walks, walks.count) * walks.steps
-
-
 def _size(loaded: Loaded, picture: float) -> SizeEstimate:
     """`picture` is the WebP bytes that a frame takes."""
-    config, context, walks, layout = (
-        loaded.config,
-        loaded.context,
-        loaded.context.plan.settings,
-        loaded.context.plan.layout,
-    )
+    config, context = loaded.config, loaded.context
+    walks, layout = context.plan.settings, context.plan.layout
     directions, attributes = len(config.direction_names), len(config.attributes.shown)
     # A score takes 4 bytes and its line 2; six fits and a position take 4 bytes each.
     distances = len(context.networks.scorers.distances)
@@ -116,18 +97,3 @@ def _size(loaded: Loaded, picture: float) -> SizeEstimate:
         round(TWINS * directions * numbers) + interactive.extra_bytes(context, config) + VIEWER_BYTES,
         directions * (-(-layout.walks // layout.walks_per_sheet) + DIRECTION_FILES) + SITE_FILES,
     )
-
-
-def _frame_cost(context: Context) -> tuple[float, float]:
-    """The seconds and the WebP bytes that a frame takes."""
-    renderer, model, layout = context.networks.renderer, context.model, context.plan.layout
-    codes = context.sampler.draw(np.arange(max(4, renderer.batches.size)))
-    measures, times = walk_measures(context.networks.scorers, model, layout), list[float]()
-    while len(times) < 2 or sum(times) < SAMPLE_SECONDS:
-        start = time.perf_counter()
-        pictures = renderer.batches.measure(unedited(model), codes, OWN_IMAGE, measures)[sprites(layout).key].cpu()
-        rendered = time.perf_counter()
-        size = sum(map(len, replace(layout, steps=(0,)).encode(pictures.numpy())))
-        times.append((rendered if renderer.threads else time.perf_counter()) - start)
-    # The first round also pays for the libraries' start-up.
-    return float(np.median(times[1:])) / len(codes), size / len(codes)

@@ -1,11 +1,13 @@
 """Loading a study, and checking all that can be checked before long work."""
 
 import gc
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
+from pathlib import Path
 from typing import TypeVar
 
 from walkatlas.caching.store import Cache
+from walkatlas.config.generator import GeneratorSettings
 from walkatlas.config.study import Config
 from walkatlas.devices import choose_device
 from walkatlas.devices.arithmetic import exact_arithmetic
@@ -15,11 +17,13 @@ from walkatlas.errors import WalkatlasError, concerning, file_errors
 from walkatlas.files import PathLike
 from walkatlas.photos.steps import Photos, plan_from_photos, read_photos
 from walkatlas.progress import Reporter
-from walkatlas.render.networks import Workspace, load_networks
+from walkatlas.render.networks import Networks, Workspace, load_networks
 from walkatlas.render.plan import plan_walks
 from walkatlas.render.precision import choose_precision
 from walkatlas.render.spaces import Space
 from walkatlas.render.spot_check import StaleResults, check_first_codes
+from walkatlas.scorers.base import ScorerSettings
+from walkatlas.study.draft import draft_of
 from walkatlas.user_python import UserPython
 
 Result = TypeVar("Result")
@@ -34,13 +38,16 @@ class Loaded:
     photos: Photos | None
 
 
-def load_study(config: Config, python: UserPython, workspace: Workspace) -> Loaded:
-    networks = load_networks(
-        config.generator, config.walks.classes, config.scorers, config.attributes, python, workspace
-    )
+def _network_settings(config: Config) -> tuple[GeneratorSettings, Sequence[int | str] | None, Sequence[ScorerSettings]]:
+    return config.generator, config.walks.classes, config.scorers
+
+
+def load_study(config: Config, networks: Networks, python: UserPython, quick: bool) -> Loaded:
     plan = plan_walks(config.walks, config.pictures, networks.sampler, networks.model.frame)
     with concerning("walks.codes"):
         config.check_size(plan.settings.count)
+    if quick:
+        config, plan = draft_of(config, plan)
     check_first_codes(networks)
     photos = read_photos(config.photos, config.inversions, config.directions, networks)
     networks = choose_precision(networks, config.walks.t(), config.precision)
@@ -57,20 +64,42 @@ def open_workspace(cache: PathLike | None, device: str | None, batch: int | None
 class Loader:
     """Runs work on a study, which is loaded at first use and again if its networks turn out to have changed."""
 
-    def __init__(self, config: Config, workspace: Workspace) -> None:
-        self._config, self._workspace, self._python = config, workspace, UserPython()
+    def __init__(self, config: Config, workspace: Workspace, quick: bool = False) -> None:
+        self._config, self._workspace, self._quick = config, workspace, quick
+        self._python = UserPython()
+        self._networks: Networks | None = None
         self._loaded: Loaded | None = None
+
+    @property
+    def files_read(self) -> set[Path]:
+        """By the user's code."""
+        return self._python.reads.files
+
+    def change(self, config: Config) -> None:
+        """Takes an edited config. The networks stay loaded unless their sections have changed."""
+        if _network_settings(config) != _network_settings(self._config):
+            self._unload()
+        self._config, self._loaded = config, None
 
     def run(self, work: Callable[[Loaded], Result]) -> Result:
         while True:
             try:
                 with file_errors(), exact_arithmetic(), self._python:
-                    self._loaded = self._loaded or load_study(self._config, self._python, self._workspace)
-                    result = work(self._loaded)
-                    for edition in self._loaded.context.networks.editions:
+                    result = work(self._load())
+                    for edition in self._load().context.networks.editions:
                         edition.mark_used()
                     return result
             except StaleResults as stale:
                 self._workspace.reporter.say(str(stale))
-            self._loaded, self._python = None, UserPython()
-            gc.collect()  # Two sets of networks may not fit on the device.
+            self._unload()
+
+    def _load(self) -> Loaded:
+        config, python = self._config, self._python
+        if self._networks is None:
+            self._networks = load_networks(*_network_settings(config), config.attributes, python, self._workspace)
+        self._loaded = self._loaded or load_study(config, self._networks, python, self._quick)
+        return self._loaded
+
+    def _unload(self) -> None:
+        self._python, self._networks, self._loaded = UserPython(), None, None
+        gc.collect()  # Two sets of networks may not fit on the device.
