@@ -134,8 +134,9 @@ print("torch" in sys.modules)
     assert result.stdout.splitlines()[-1] == "False" and (tmp_path / "a.html").exists()
 
 
-def test_a_site_of_format_1_is_read_exported_and_upgraded(tmp_path):
-    folder = unpack(tmp_path / "old")
+@pytest.mark.parametrize("version", [1, 2])
+def test_a_stored_site_is_read_exported_and_upgraded(tmp_path, version):
+    folder = unpack(tmp_path / "old", version)
     site = walkatlas.open_site(folder)
     fits = site.fits("First")
     # The fixture's first direction is the first axis of Z, which the scorer doubles.
