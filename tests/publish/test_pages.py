@@ -75,5 +75,5 @@ class Noisy(nn.Module):
 
 
 def test_a_small_site_is_not_sampled_for_its_size(study, monkeypatch):
-    monkeypatch.delattr(estimate, "_frame_cost")
+    monkeypatch.delattr(estimate, "frame_cost")
     assert study.build().directions == ["Chance"]

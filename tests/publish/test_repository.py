@@ -90,3 +90,11 @@ def test_inputs_that_git_already_tracks_are_named(tmp_path):
     staged(tmp_path)
     said = run("init", tmp_path, "--pages").output
     assert "album/1.jpg. Before you push" in said and "notes.txt" not in said
+
+
+@pytest.mark.parametrize(("published", "changed"), [("docs/_build", False), ("public", True)])
+def test_a_workflow_for_other_pages_leaves_the_ignore_file_alone(study, published, changed):
+    (workflow := study.path / ".github/workflows/pages.yml").parent.mkdir(parents=True)
+    workflow.write_text(f"steps:\n  - uses: actions/upload-pages-artifact@v5\n    with:\n      path: {published}\n")
+    study.build()
+    assert (study.path / ".gitignore").exists() == changed

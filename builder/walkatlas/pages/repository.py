@@ -98,6 +98,6 @@ def ignore_private_inputs(folder: Path, site: Path) -> None:
 
 
 def is_published(folder: Path) -> bool:
-    """Whether `init --pages` has been run on the study."""
-    ignore = folder / ".gitignore"
-    return (folder / WORKFLOW).is_file() or (ignore.is_file() and BEGIN.encode() in ignore.read_bytes())
+    """Whether `init --pages` has been run on the study. A workflow of that name may be there to publish other pages."""
+    signs = {folder / ".gitignore": re.escape(BEGIN), folder / WORKFLOW: rf"path:\W*{DEFAULT_FOLDER}\b"}
+    return any(path.is_file() and re.search(sign.encode(), path.read_bytes()) for path, sign in signs.items())
