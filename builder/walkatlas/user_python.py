@@ -83,6 +83,11 @@ class UserPython:
                 sys.path.remove(folder)
         sys.dont_write_bytecode = self._bytecode
 
+    @property
+    def files(self) -> set[Path]:
+        """The user's modules that have been imported, and the files that their networks have read."""
+        return self.reads.files | set(map(Path, filter(None, map(file_of, self._set_aside.values()))))
+
     def function(self, reference: Reference) -> Callable[..., Any]:
         if reference.live is not None:
             return reference.live

@@ -51,6 +51,20 @@ def test_each_kind_of_edit(study):
     assert not (study.path / "public").exists()
 
 
+def test_a_helper_of_a_path_is_watched_and_a_broken_module_keeps_its_message(study):
+    helper, config = study.path / "helper.py", study.path / "walkatlas.toml"
+    helper.write_text("PACE = 1")
+    (study.path / "paths.py").write_text("import helper\ndef bend(codes, t):\n    return codes + t * helper.PACE")
+    study.write(direction("Path", "python", python="paths.py:bend"))
+    with serving(study.path, "--cache", study.cache) as served:
+        served.wait_for("Ready")
+        before = served.get("/")[1].partition('<script src="serve')[0]
+        served.after_saving(helper, "PACE = 0.5")
+        assert not served.get("/")[1].startswith(before)
+        assert "ZeroDivisionError" in served.after_saving(study.path / "models.py", "1 / 0")
+        assert "ZeroDivisionError" in served.after_saving(config, config.read_text().replace("Path", "Bend"))
+
+
 def test_it_serves_only_the_site_and_only_to_this_machine(study):
     with serving(study.write().path, "--cache", study.cache) as served:
         served.wait_for("Ready")

@@ -72,12 +72,11 @@ class Loader:
 
     @property
     def files_read(self) -> set[Path]:
-        """By the user's code."""
-        return self._python.reads.files
+        return self._python.files
 
     def change(self, config: Config) -> None:
         """Takes an edited config. The networks stay loaded unless their sections have changed."""
-        if _network_settings(config) != _network_settings(self._config):
+        if self._networks is None or _network_settings(config) != _network_settings(self._config):
             self._unload()
         self._config, self._loaded = config, None
 
