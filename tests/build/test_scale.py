@@ -29,7 +29,9 @@ def test_a_large_study_gives_the_exact_effects_and_exports(study, directions, wa
     assert study.computed()["generator"] < 50
 
 
-def test_twenty_thousand_attributes_take_memory_in_step_with_their_number(study, memory_cap):
+def test_twenty_thousand_attributes_take_memory_in_step_with_their_number(study, request):
+    study.build()  # So that libraries are loaded before the cap, whichever tests ran earlier.
+    request.getfixturevalue("memory_cap")
     study.add_code("def wide():\n    return Applied(Reader(), lambda s: s[:, :2].repeat(1, 10_000))")
     (study.path / "names.txt").write_text("\n".join(f"A{at}" for at in range(20_000)))
     scorer = '[[scorers]]\npython = "models.py:wide"\nattributes = "names.txt"'

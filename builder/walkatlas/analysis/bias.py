@@ -6,6 +6,7 @@ from walkatlas.analysis.fits import correlations
 from walkatlas.analysis.intervals import (
     Interval,
     ScaleError,
+    blocks,
     critical,
     effect_interval,
     mean_interval,
@@ -31,15 +32,25 @@ def inherited(population: Population, subject: int) -> tuple[np.ndarray, Interva
     axes = population.code_axes
     scores = population.standard[: len(axes)]
     leverage = np.square(axes).sum(1, keepdims=True)
-    predicted = axes @ (axes.T @ scores) - leverage * scores
-    sums = predicted[:, subject] @ scores
-    # A code's part in the error: it is predicted, it predicts the others, and it shapes the codes' covariance.
-    parts = predicted[:, [subject]] * (scores - predicted) + scores[:, [subject]] * predicted
-    errors = (parts - parts.mean(0)) * critical(len(axes) - 1, scores.shape[1])
-    a = sums[subject] ** 2 - errors[:, subject] @ errors[:, subject]
-    if sums[subject] <= 0 or a <= 0:
+    own, reach = scores[:, [subject]], critical(len(axes) - 1, scores.shape[1])
+
+    def predict(columns: np.ndarray) -> np.ndarray:
+        return axes @ (axes.T @ columns) - leverage * columns
+
+    def errors_of(columns: np.ndarray) -> np.ndarray:
+        # A code's part in the error: it is predicted, it predicts the others, and it shapes the codes' covariance.
+        parts = own_predicted * (columns - (predicted := predict(columns))) + own * predicted
+        return (parts - parts.mean(0)) * reach
+
+    own_predicted = predict(own)
+    sums, own_errors = own_predicted[:, 0] @ scores, errors_of(own)[:, 0]
+    b, c = sums * sums[subject], sums**2
+    for block in blocks(scores.shape[1], len(scores)):
+        errors = errors_of(scores[:, block])
+        b[block] -= own_errors @ errors
+        c[block] -= np.square(errors).sum(0)
+    if sums[subject] <= 0 or (a := c[subject]) <= 0:
         return None
-    b, c = sums * sums[subject] - errors[:, subject] @ errors, sums**2 - np.square(errors).sum(0)
     root = np.sqrt((b**2 - a * c).clip(min=0))
     return sums / sums[subject], ((b - root) / a, (b + root) / a)
 
@@ -88,12 +99,10 @@ def across_walks(
 ) -> dict[str, np.ndarray]:
     """For effects [N, M]: their `correlations` [M, M], and their means `by_start` [M, K, 3, 3] and `by_class`."""
     levels = (starts[:, :, None] > thirds(starts)).sum(2)
-    result = {
-        "correlations": correlations(effects),
-        "by_start": np.stack(
-            [split(effects, level, len(LEVELS), error, starts.shape[1]) for level in levels.T], axis=1
-        ),
-    }
+    by_start = np.empty((effects.shape[1], starts.shape[1], len(LEVELS), 3), np.float32)
+    for at, level in enumerate(levels.T):
+        by_start[:, at] = split(effects, level, len(LEVELS), error, starts.shape[1])
+    result = {"correlations": correlations(effects), "by_start": by_start}
     if classes is not None:
         result["by_class"] = split(effects, classes, classes.max() + 1, error, classes.max() + 1)
     return result

@@ -8,6 +8,7 @@ from walkatlas import records
 from walkatlas.analysis.fits import ratio
 from walkatlas.analysis.intervals import (
     ScaleError,
+    blocks,
     critical,
     mean_interval,
     resample_walks,
@@ -111,10 +112,12 @@ def _side_interval(
     if len(each) < 2:
         return -np.inf, np.inf
     rows, weights = resample_walks(len(each), np.random.default_rng(0))
-    mean, factors = each.mean(0), population.scale_draws
-    resampled = mean + weights @ each[rows] - each[rows].mean(0)
-    resampled -= growth * (resampled[:, [subject]] - mean[subject] / factors[:, [subject]])
-    side, sides = np.linalg.norm(mean[others]), np.linalg.norm((resampled * factors)[:, others], axis=1)
+    mean, sides = each.mean(0), np.empty(len(weights))
+    for block in blocks(len(weights), len(mean)):
+        resampled, factors = mean + weights[block] @ each[rows] - each[rows].mean(0), population.scale_draws(block)
+        resampled -= growth * (resampled[:, [subject]] - mean[subject] / factors[:, [subject]])
+        sides[block] = np.linalg.norm((resampled * factors)[:, others], axis=1)
+    side = np.linalg.norm(mean[others])
     reach, squares = resampled_reach(len(each), population.count), np.square(sides)
     # Noise lengthens the mean, and adds as much again to its square in a resample.
     least = 2 * side**2 - squares.mean() - reach * squares.std()

@@ -85,6 +85,12 @@ def resample_walks(count: int, random: np.random.Generator) -> tuple[np.ndarray,
     return rows, (1 + (times - 1) * np.sqrt(used / count)) / used
 
 
+def blocks(count: int, each: int) -> list[slice]:
+    """`count` items of `each` numbers, about a million numbers at a time, which bounds a calculation's memory."""
+    size = max(1, 1_000_000 // each)
+    return [slice(at, at + size) for at in range(0, count, size)]
+
+
 def resampled_reach(walks: int, population: int) -> float:
     """How many of the resamples' standard deviations a 95% interval reaches. A small sample's vary too little."""
     return float(critical(max(min(walks, population) - 1, 1), 1) * np.sqrt(walks / (walks - 1)))

@@ -46,12 +46,16 @@ class Population:
         step = np.zeros(len(own)) if along is None else self._parts_of(standardised(along[:, None]))[:, 0]
         return ScaleError(np.sqrt(variance + (step @ step - 2 * step @ own).clip(min=0)), freedom, step)
 
+    def scale_draws(self, resamples: slice = slice(None), attributes: slice | int = slice(None)) -> np.ndarray:
+        """Seeded factors, of [RESAMPLES, K], by which another population might have scaled each attribute's effects."""
+        normals, parts = self._draws
+        return np.exp(normals[resamples] @ parts[:, attributes])
+
     @cached_property
-    def scale_draws(self) -> np.ndarray:
-        """Seeded factors [RESAMPLES, K] by which another population might have scaled each attribute's effects."""
+    def _draws(self) -> tuple[np.ndarray, np.ndarray]:
         # With few attributes, a square matrix of the same covariance needs far fewer random numbers.
         parts = np.linalg.qr(self._parts, "r") if len(self.sd) < RESAMPLES / 4 else self._parts
-        return np.exp(np.random.default_rng(0).standard_normal((RESAMPLES, len(parts))) @ parts)
+        return np.random.default_rng(0).standard_normal((RESAMPLES, len(parts))), np.asarray(parts)
 
     @cached_property
     def code_axes(self) -> np.ndarray:

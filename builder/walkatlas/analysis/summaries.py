@@ -11,6 +11,7 @@ from walkatlas.analysis.intervals import (
     ALPHA,
     RESAMPLES,
     ScaleError,
+    blocks,
     effect_interval,
     mean_interval,
     resample_walks,
@@ -91,12 +92,17 @@ def _resampling_errors(
     rows, weights = resample_walks(count, random)
     fits = Fits(*(part[rows] for part in fits))
     # The rest of the error, such as that of σ, scales all attributes alike.
-    unexplained = np.square(error.relative[subject]) - np.log(population.scale_draws[:, subject]).var()
-    factors = population.scale_draws * np.exp(random.normal(0, np.sqrt(max(unexplained, 0)), (RESAMPLES, 1)))
+    unexplained = np.square(error.relative[subject]) - np.log(population.scale_draws(attributes=subject)).var()
+    common = np.exp(random.normal(0, np.sqrt(max(unexplained, 0)), (RESAMPLES, 1)))
+    found = [
+        _figures(fits, subject, thresholds, weights[block], population.scale_draws(block) * common[block])
+        for block in blocks(RESAMPLES, len(population.sd))
+    ]
     observed = figures(fits, subject, thresholds)
     small = resampled_reach(count, population.count) / ndtri(1 - ALPHA / 2)
     errors = {}
-    for name, values in _figures(fits, subject, thresholds, weights, factors).items():
+    for name in found[0]:
+        values = np.concatenate([each[name] for each in found])
         low, middle, high = np.quantile(values - observed[name], [ALPHA / 2, 0.5, 1 - ALPHA / 2])
         errors[name] = float(small * max(-low, high) + abs(middle))
     return errors
