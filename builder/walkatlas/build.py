@@ -41,6 +41,11 @@ DRAFT_FOLDER = f"{DEFAULT_FOLDER}-draft"
 """Apart, so that a draft never takes the place of a finished site."""
 
 
+def check_study(loaded: Loaded) -> None:
+    """What a site needs beyond what loading has checked."""
+    interactive.check(loaded.context, loaded.config, loaded.config.direction_names, list(loaded.spaces.values()))
+
+
 def build_study(loaded: Loaded, output: Output | None) -> str | None:
     """Returns the name of the study's index. A process with no output only helps to render."""
     config, networks = loaded.config, loaded.context.networks
@@ -107,7 +112,7 @@ def build(
     leads = process_rank()[0] == 0
 
     def check(loaded: Loaded, began: float) -> SizeEstimate:
-        interactive.check(loaded.context, loaded.config, loaded.config.direction_names, list(loaded.spaces.values()))
+        check_study(loaded)
         if dry_run:
             report = dry_run_report(loaded, time.perf_counter() - began)
             print(f"{loaded.config.title}\n{report}" if len(configs) > 1 else report)

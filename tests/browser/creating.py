@@ -146,3 +146,11 @@ def walked(network, id, saved, steps):
         return grey_levels(network.synthesize(ws + offsets[:, None]))
     carry = paused(network, ws, saved["space"])
     return grey_levels(network.advance(network.controls(ws), carry._replace(x=carry.x + offsets.view_as(carry.x))).x)
+
+
+def sort_by_mouse_and_keys(reader, left, right):
+    for id in right:
+        drag(reader, tile(reader, id), "right")
+    for id in left:
+        tile(reader, id).focus()
+        reader.type("l")

@@ -17,6 +17,7 @@ from browser.creating import (
     ids_in,
     latents,
     record,
+    sort_by_mouse_and_keys,
     sorting,
     tile,
 )
@@ -43,11 +44,7 @@ def test_a_direction_from_one_class_is_carried_to_others(visit, golden, tmp_path
     reader.choose("Class", "class 5")
     assert ids_in(reader, ".pool") == [id for id, label in zip(pool["ids"], pool["labels"], strict=True) if label == 5]
     dark, bright = extremes(site, "brightness", label=5)
-    for id in bright:
-        drag(reader, tile(reader, id), "right")
-    for id in dark:
-        tile(reader, id).focus()
-        reader.type("l")
+    sort_by_mouse_and_keys(reader, dark, bright)
     reader.press("Calibrate")
     start = ids_in(reader, ".pool")[30]
     drag(reader, tile(reader, start), "map")

@@ -15,7 +15,6 @@ from browser.creating import (
     build,
     canvases,
     choose_file,
-    drag,
     export,
     extremes,
     ids_in,
@@ -23,6 +22,7 @@ from browser.creating import (
     points,
     record,
     slider,
+    sort_by_mouse_and_keys,
     sorting,
     tile,
     walked,
@@ -86,11 +86,7 @@ def test_the_builder_remakes_the_normal_of_an_svm_on_the_true_points(compass, pr
 def test_the_detail_level_ranks_saves_and_opens_again(compass, private, network, tmp_path):
     pool, reader, (bare, snowy) = record(private, "compass"), compass(private), extremes(private, "snow", 4)
     reader.press("Detail level")
-    for id in snowy:
-        drag(reader, tile(reader, id), "right")
-    for id in bare:
-        tile(reader, id).focus()
-        reader.type("l")
+    sort_by_mouse_and_keys(reader, bare, snowy)
     reader.press("Calibrate")
     ranked, space = ids_in(reader, ".pool"), pool["levels"]["detail"]["space"]
     along = points(network, ranked, space) @ true_normal(network, bare, snowy, space)

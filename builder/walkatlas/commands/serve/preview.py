@@ -6,8 +6,7 @@ from dataclasses import dataclass
 from functools import partial
 from pathlib import Path
 
-from walkatlas import interactive
-from walkatlas.build import build_study
+from walkatlas.build import build_study, check_study
 from walkatlas.bundle.storage import read_record, write_record
 from walkatlas.config.inputs import possible_inputs
 from walkatlas.config.reading import NAME
@@ -17,7 +16,7 @@ from walkatlas.pages.contents import read_contents
 from walkatlas.pages.html import write_pages
 from walkatlas.pages.output import Output
 from walkatlas.render.networks import Workspace
-from walkatlas.study.loading import Loaded, Loader
+from walkatlas.study.loading import Loader
 
 POLL_SECONDS = 0.05
 """Asking works on a cluster's shared disks too, where a machine is not told of what another has written."""
@@ -96,13 +95,9 @@ class Preview:
             return built
         loader = self._loaders.setdefault(key, Loader(config, self._workspace))
         loader.change(config)
-        index = loader.run(partial(_checked_and_built, output=output))
+        loader.run(check_study)
+        index = str(loader.run(partial(build_study, output=output)))
         return Built(results, index, dict(output.files))
-
-
-def _checked_and_built(loaded: Loaded, output: Output) -> str:
-    interactive.check(loaded.context, loaded.config, loaded.config.direction_names, list(loaded.spaces.values()))
-    return str(build_study(loaded, output))
 
 
 def _reworded(output: Output, name: str, config: Config) -> str:
